@@ -1,0 +1,1 @@
+"""The engine under `DecisionTree`: criteria, splitters, pruning, the flat tree and the kernels."""

@@ -1,0 +1,303 @@
+"""Cuts a grown tree back: C4.5's collapsing, and its error-based pruning with subtree raising."""
+
+from abc import ABC, abstractmethod
+from array import array
+from collections.abc import Callable
+from enum import IntEnum
+from math import sqrt
+from typing import NamedTuple
+
+from attrs import frozen
+
+from leafrule_engine.conditions import Condition, conditions_to
+from leafrule_engine.criteria import EPSILON
+from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, compacted, copy_test, new_tree, summarise
+from leafrule_engine.partition import Segments, borrows, divide, new_segments
+from leafrule_engine.routing import Columns, branch_for
+from leafrule_engine.runtime import progress
+from leafrule_engine.runtime.buffers import Doubles, Ints, doubles
+from leafrule_engine.runtime.switch import Kernel, helper
+from leafrule_engine.training import Sample, TrainingSet
+
+COLLAPSE_SLACK = 0.001  # A subtree must save more training errors than this.
+PRUNING_SLACK = 0.1  # The simpler tree wins unless its estimate is worse by more than this.
+_ROWS_PER_CALL = 2_000_000  # Ctrl-C is heard between calls.
+_KEPT, _MADE_LEAF, _RAISED = range(3)
+
+
+class Verdict(IntEnum):
+    KEPT = _KEPT
+    MADE_LEAF = _MADE_LEAF
+    RAISED = _RAISED
+
+
+@frozen
+class Decision:
+    """What a pruner did at one node, and the errors that it compared."""
+
+    pruner: "Pruner"
+    path: list[Condition]
+    verdict: Verdict
+    as_leaf: float
+    as_subtree: float
+    as_branch: float | None  # With the heaviest branch in the node's place, if that was tried.
+
+
+Witness = Callable[[Decision], None]
+
+
+class Pruner(ABC):
+    @abstractmethod
+    def prune(
+        self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
+    ) -> FlatTree:
+        """A tree that is no larger. The one passed in is used up."""
+
+
+@frozen
+class Collapser(Pruner):
+    """Removes subtrees that make as many training errors as one leaf would."""
+
+    def prune(
+        self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
+    ) -> FlatTree:
+        errors, before = doubles(tree.size), tree.branches[:]
+        collapse.run(tree, tree.size, errors)
+        for node in range(tree.size) if witness else ():
+            if witness and before[node] and not tree.branches[node]:
+                path = conditions_to(node, tree, training.examples.attributes)
+                witness(
+                    Decision(self, path, Verdict.MADE_LEAF, tree.errors[node], errors[node], None)
+                )
+        return compacted(tree)
+
+
+@Kernel
+def collapse(tree: FlatTree, size: int, subtree_errors: Doubles) -> None:
+    for node in range(size - 1, -1, -1):  # Children come after their parents.
+        if not tree.branches[node]:
+            subtree_errors[node] = tree.errors[node]
+        elif subtree_errors[node] >= tree.errors[node] - COLLAPSE_SLACK:
+            tree.branches[node] = 0
+        if node != ROOT:
+            subtree_errors[tree.parent[node]] += subtree_errors[node]
+
+
+class _Job(NamedTuple):
+    tree: FlatTree
+    trial: FlatTree  # The same tests, with counts of its own, to try raising a branch.
+    columns: Columns
+    segments: Segments
+    estimate: Doubles  # By node: the estimated errors of its pruned subtree.
+    lent_from: Ints  # By node: where its rows that lack the value now stand.
+    confidence: float
+    z: float
+    is_complete: bool  # No row lacks a value that the tree tests.
+    cursor: Ints  # The next node; whether its children are done; the last node decided; how.
+    compared: Doubles  # The last decision's three estimates.
+
+
+@frozen
+class ErrorPruner(Pruner):
+    """Bottom up, keeps the best of a subtree, a leaf, and the subtree's heaviest branch.
+
+    Each is judged by a pessimistic estimate of its errors on new rows.
+    """
+
+    confidence: float
+
+    def prune(
+        self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
+    ) -> FlatTree:
+        job = self._job(tree, training, sample)
+        while tree.size > 1 and job.cursor[0] != NO_NODE:
+            job.cursor[2] = NO_NODE
+            prune_some.run(job, 1 if witness else _ROWS_PER_CALL)
+            _, _, node, verdict = job.cursor
+            if node != NO_NODE:
+                progress.report("pruning", job.segments.start[node] / sample.size)
+                if witness:
+                    path = conditions_to(node, tree, training.examples.attributes)
+                    witness(Decision(self, path, Verdict(verdict), *job.compared))
+        return compacted(tree)
+
+    def _job(self, tree: FlatTree, training: TrainingSet, sample: Sample) -> _Job:
+        from statistics import NormalDist
+
+        blank = new_tree(tree.classes, tree.size)
+        confidence = array("f", [self.confidence])[0]  # Weka keeps it in single precision.
+        level = min(array("f", [1 - confidence])[0], 1 - 1e-9)
+        return _Job(
+            tree,
+            tree._replace(
+                counts=blank.counts, weight=blank.weight, errors=blank.errors, label=blank.label
+            ),
+            training.columns,
+            new_segments(training, sample, tree.size),
+            estimate=doubles(tree.size),
+            lent_from=blank.rule,
+            confidence=confidence,
+            z=NormalDist().inv_cdf(max(level, 0.5)),
+            is_complete=not any(map(training.has_gaps, tree.tested())),
+            cursor=array("i", [ROOT, 0, NO_NODE, _KEPT]),
+            compared=doubles(3),
+        )
+
+
+@helper
+def estimated_errors(weight: float, errors: float, confidence: float, z: float) -> float:
+    """The upper confidence limit on a leaf's errors."""
+    if weight < EPSILON:
+        return 0.0
+    if confidence > 0.5:
+        return errors
+    at_least_one = max(errors, 1.0)
+    if at_least_one + 0.5 >= weight:
+        extra = max(weight - at_least_one, 0.0)
+    else:
+        rate = (at_least_one + 0.5) / weight
+        spread = z * sqrt(rate / weight - rate * rate / weight + z * z / (4 * weight * weight))
+        extra = (
+            weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight) - at_least_one
+        )
+    if errors < 1:  # The normal approximation fails here: interpolate from the exact case, 0.
+        without_errors: float = weight * (1 - confidence ** (1 / weight))
+        extra = without_errors + errors * (extra - without_errors)
+    return errors + extra
+
+
+@helper
+def _as_leaf(job: _Job, tree: FlatTree, node: int) -> float:
+    return estimated_errors(tree.weight[node], tree.errors[node], job.confidence, job.z)
+
+
+@Kernel
+def prune_some(job: _Job, budget: int) -> None:
+    """Go on, children before parents and last branch first, until `budget` rows are decided on."""
+    tree, node, children_done = job.tree, job.cursor[0] + 0, job.cursor[1] > 0
+    while node != NO_NODE and budget > 0:
+        goes_down = tree.branches[node] > 0
+        if children_done:
+            budget -= 1 + job.segments.size[node]
+            goes_down = _decide(job, node) == _RAISED  # A raised subtree is pruned again.
+            if not goes_down:
+                _give_back(job, node)
+        elif goes_down:
+            _borrow(job, node)
+        else:
+            job.estimate[node] = _as_leaf(job, tree, node)
+        if goes_down:
+            node, children_done = _go_down(job, tree, node), False
+        else:
+            parent = tree.parent[node]
+            children_done = node == ROOT or node == tree.first_child[parent]
+            node = parent if children_done else node - 1
+    job.cursor[0], job.cursor[1] = node, children_done
+
+
+@helper
+def _go_down(job: _Job, tree: FlatTree, node: int) -> int:
+    """Divide a node's rows afresh, and return its last child."""
+    divide(tree, node, job.columns, job.segments)
+    job.lent_from[node] = job.segments.start[node]
+    return tree.first_child[node] + tree.branches[node] - 1
+
+
+@helper
+def _decide(job: _Job, node: int) -> int:
+    tree = job.tree
+    as_subtree, heaviest, most = 0.0, 0, 0.0
+    for child in range(tree.first_child[node], tree.first_child[node] + tree.branches[node]):
+        as_subtree += job.estimate[child]
+        if tree.weight[child] > most - EPSILON:  # A tie goes to the last, as in Weka.
+            heaviest, most = child, tree.weight[child]
+    as_leaf = _as_leaf(job, tree, node)
+    as_branch = _if_raised(job, node, heaviest) if tree.branches[heaviest] else as_leaf
+    verdict = _KEPT
+    job.estimate[node] = as_subtree
+    if as_leaf < min(as_subtree, as_branch) + PRUNING_SLACK + EPSILON:
+        verdict, tree.branches[node], job.estimate[node] = _MADE_LEAF, 0, as_leaf
+    elif as_branch < as_subtree + PRUNING_SLACK + EPSILON:
+        verdict = _RAISED
+        copy_test(tree, heaviest, tree, node, tree.first_child[heaviest])
+    job.cursor[2], job.cursor[3] = node, verdict
+    job.compared[0], job.compared[1], job.compared[2] = as_leaf, as_subtree, as_branch
+    return verdict
+
+
+@helper
+def _if_raised(job: _Job, parent: int, top: int) -> float:
+    """The estimated errors of the subtree at `top`, if it received all of its parent's rows.
+
+    Without gaps, its own rows would go where they are now, so only the others are sent down.
+    """
+    tree, trial, segments = job.tree, job.trial, job.segments
+    start, size = segments.start[parent] + 0, segments.size[parent] + 0
+    if job.is_complete:
+        own = segments.size[top]
+        _move_up(segments.rows, start, start + own, segments.start[top] - start)
+        start, size = start + own, size - own
+    segments.start[top], segments.size[top] = start, size
+    node, total = top, 0.0
+    while True:
+        if node == top or (tree.branches[node] and trial.weight[node] >= EPSILON):
+            if node != top:
+                _borrow(job, node)
+            node = _go_down(job, trial, node)
+            continue
+        total += _trial_leaf(job, node)
+        while node == tree.first_child[tree.parent[node]]:
+            node = tree.parent[node]
+            if node == top:
+                return total
+            _give_back(job, node)
+        node -= 1
+
+
+@helper
+def _trial_leaf(job: _Job, node: int) -> float:
+    """The estimate at a leaf, or at a subtree that no row of the trial reaches."""
+    trial = job.trial
+    if job.is_complete:
+        if trial.weight[node] < EPSILON:
+            return job.estimate[node]
+        for cell in range(node * trial.classes, (node + 1) * trial.classes):
+            trial.counts[cell] += job.tree.counts[cell]
+        summarise(trial, node)
+    return _as_leaf(job, trial, node)
+
+
+@helper
+def _move_up(rows: Ints, source: int, target: int, count: int) -> None:
+    """Move a block to a later place. The rows that it passes end up below it, in some order."""
+    for index in range(count - 1, -1, -1):
+        rows[source + index], rows[target + index] = rows[target + index], rows[source + index]
+
+
+@helper
+def _borrow(job: _Job, node: int) -> None:
+    """Bring the rows that lack the parent's value up to a node's own, and scale their weights."""
+    segments = job.segments
+    if borrows(job.tree, node, segments):
+        parent = job.tree.parent[node]
+        count = segments.lacking[parent]
+        start = segments.start[node] - count
+        _move_up(segments.rows, job.lent_from[parent], start, count)
+        for place in range(start, start + count):
+            segments.weights[segments.rows[place]] *= segments.share[node]
+        job.lent_from[parent] = segments.start[node] = start
+        segments.size[node] += count
+
+
+@helper
+def _give_back(job: _Job, node: int) -> None:
+    """Undo `_borrow`: gather those rows at the segment's start, and restore their weights."""
+    tree, segments, rows = job.tree, job.segments, job.segments.rows
+    if borrows(tree, node, segments):
+        parent, gathered = tree.parent[node], segments.start[node] + 0
+        for place in range(gathered, gathered + segments.size[node]):
+            row = rows[place]
+            if branch_for(tree, parent, job.columns, row) == tree.branches[parent]:
+                segments.weights[row] /= segments.share[node]
+                rows[place], rows[gathered] = rows[gathered], row
+                gathered += 1

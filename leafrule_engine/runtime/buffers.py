@@ -1,0 +1,122 @@
+"""The flat buffers that kernels work on, and the whole-column operations that libraries do for us.
+
+A kernel may only index a buffer: once compiled, it holds a bare pointer, with no length, slices or
+negative indices. Each alias below carries the `array` type code that its buffers must have.
+"""
+
+import sys
+from array import array
+from collections.abc import Iterable, MutableSequence, Sequence
+from functools import cache, cached_property
+from importlib.util import find_spec
+from typing import Annotated, Any, TypeVar, cast
+
+T = TypeVar("T")
+
+Doubles = Annotated[MutableSequence[float], "d"]
+Ints = Annotated[MutableSequence[int], "i"]
+Codes = Annotated[MutableSequence[int], "H"]
+
+_NUMPY_PAYS_FROM = 500  # Items, once NumPy is imported.
+_NUMPY_IMPORT_PAYS_FROM = 300_000
+
+
+class BufferList(list[T]):
+    """A list of buffers, which compiled code sees as a pointer to pointers."""
+
+    @cached_property
+    def addresses(self) -> "array[int]":
+        import numpy as np
+
+        return array("Q", [np.frombuffer(cast(Any, each), np.uint8).ctypes.data for each in self])
+
+    def lengthen_each(self, length: int) -> None:
+        for each in self:
+            lengthen(cast(Any, each), length)
+        self.__dict__.pop("addresses", None)  # Lengthening moves a buffer.
+
+
+DoublesList = Annotated[BufferList[Doubles], "*d"]
+IntsList = Annotated[BufferList[Ints], "*i"]
+CodesList = Annotated[BufferList[Codes], "*H"]
+
+
+def doubles(length: int, fill: float = 0.0) -> Doubles:
+    return array("d", [fill]) * length
+
+
+def ints(length: int, fill: int = 0) -> Ints:
+    return array("i", [fill]) * length
+
+
+def codes(length: int, fill: int = 0) -> Codes:
+    return array("H", [fill]) * length
+
+
+def view(column: Any) -> MutableSequence[Any]:
+    """A column as a buffer. It yields Python numbers; NumPy's own scalars would overflow."""
+    return cast(MutableSequence[Any], memoryview(column))
+
+
+def lengthen(buffer: MutableSequence[Any], length: int) -> None:
+    """Pad an `array` with zeros, in place."""
+    owned = cast("array[Any]", buffer)
+    owned.frombytes(bytes(max(0, length - len(owned)) * owned.itemsize))
+
+
+@cache
+def is_installed(package: str) -> bool:
+    return find_spec(package) is not None
+
+
+def _numpy_for(length: int) -> Any:
+    """NumPy, if it is there and this many items repay its use. Otherwise None."""
+    least = _NUMPY_PAYS_FROM if "numpy" in sys.modules else _NUMPY_IMPORT_PAYS_FROM
+    if length < least or not is_installed("numpy"):
+        return None
+    import numpy
+
+    return numpy
+
+
+def take(items: Any, positions: Any) -> Any:
+    """`items[p]` for each position, as a buffer of the same type as `items`."""
+    if np := _numpy_for(len(positions)):
+        return np.asarray(items).take(np.asarray(positions))
+    source = memoryview(items)
+    return array(source.format, map(source.__getitem__, _each(positions)))
+
+
+def positions_of(item: float, items: Any) -> Sequence[int]:
+    """Where an item stands in a buffer."""
+    if np := _numpy_for(len(items)):
+        return cast(list[int], np.flatnonzero(np.asarray(items) == item).tolist())
+    return [position for position, each in enumerate(_each(items)) if each == item]
+
+
+def tally(items: Any, length: int) -> list[int]:
+    """How often each whole number below `length` occurs in a buffer."""
+    if np := _numpy_for(len(items)):
+        return cast(list[int], np.bincount(items, minlength=length)[:length].tolist())
+    from collections import Counter
+
+    counts = Counter(_each(items))
+    return [counts[item] for item in range(length)]
+
+
+def rows_by_value(values: Any) -> Ints:
+    """The rows whose value is not NaN, by rising value. Equal values come in no set order."""
+    if np := _numpy_for(len(values)):
+        values = np.asarray(values)
+        gaps = np.isnan(values)
+        if not gaps.any():
+            return view(values.argsort().astype(np.intc))
+        known = np.flatnonzero(~gaps)  # With NaN in it, NumPy's sort is several times slower.
+        return view(known[values[known].argsort()].astype(np.intc))
+    values = memoryview(values).tolist()
+    rows = [row for row, value in enumerate(values) if value == value]
+    return array("i", sorted(rows, key=values.__getitem__))
+
+
+def _each(items: Any) -> Iterable[Any]:
+    return items if isinstance(items, list | range) else memoryview(items)

@@ -1,0 +1,128 @@
+"""The switch between the two speeds.
+
+A kernel is a plain function over flat buffers. It runs as it is until the time spent in kernels,
+plus what the next job expects to spend, passes the cost of starting numba. From then on the same
+function runs compiled, on the same buffers, so the switch may happen in the middle of a job.
+LEAFRULE_COMPILE=always or =never overrides the choice.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from time import perf_counter
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from attrs import define
+
+from leafrule_engine.runtime.buffers import is_installed
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+LOAD_SECONDS = 0.5  # About what importing numba and loading cached kernels takes.
+QUICK_SECONDS = 4.0  # Less work than this never waits for the one-time compile.
+
+HELPERS: list[Callable[..., Any]] = []
+_KERNELS: list["Kernel[..., Any]"] = []
+
+
+def helper(function: F) -> F:
+    """Mark a function that kernels call. It stays an ordinary function."""
+    HELPERS.append(function)
+    return function
+
+
+class Kernel(Generic[P, R]):
+    """Decorates a hot loop. Call it as `name.run(...)`, with positional arguments."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = function
+        self.run: Callable[P, R] = self._run_undecided
+        _KERNELS.append(self)
+
+    def _run_undecided(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        if is_compiled():
+            from leafrule_engine.runtime.compiler import compile_kernel
+
+            self.run = compile_kernel(self.function)
+            return self.run(*args, **kwargs)
+        began = perf_counter()
+        result = self.function(*args, **kwargs)
+        _switch.spent += perf_counter() - began
+        expect(0.0)
+        return result
+
+
+@define
+class _Switch:
+    compiled: bool | None  # None until it is decided.
+    spent: float = 0.0
+
+
+_switch = _Switch({"always": True, "never": False}.get(os.environ.get("LEAFRULE_COMPILE", "")))
+
+
+def is_compiled() -> bool:
+    return _switch.compiled is True and is_installed("numba")
+
+
+def expect(seconds: float) -> None:
+    """Announce work that would take about this long uncompiled."""
+    total = _switch.spent + seconds
+    if _switch.compiled is not None or total < LOAD_SECONDS:
+        return
+    if total >= QUICK_SECONDS or _is_cached():
+        _switch.compiled = is_installed("numba")
+        if not _switch.compiled:
+            say('this would run many times faster with the fast extra: pip install ".[fast]"')
+
+
+@contextmanager
+def forced(compiled: bool | None) -> Iterator[None]:
+    """Run at one speed for a while, or with None as a fresh process would."""
+
+    def set_to(state: bool | None) -> None:
+        _switch.compiled, _switch.spent = state, 0.0
+        for kernel in _KERNELS:
+            kernel.run = kernel._run_undecided
+
+    before = _switch.compiled
+    set_to(compiled)
+    try:
+        yield
+    finally:
+        set_to(before)
+
+
+def say(message: str) -> None:
+    """Tell the user. Unless a program has set up logging, this goes to standard error."""
+    import logging
+
+    logging.getLogger("leafrule").warning("note: %s", message)
+
+
+@cache
+def cache_folder() -> Path:
+    """Where compiled kernels are kept: outside the install, which may be read-only.
+
+    numba notices a change only in a kernel's own file, so the folder is named for all the source
+    that kernels can reach. After an edit or an upgrade, stale code is never found.
+    """
+    from hashlib import sha256
+
+    engine = Path(__file__).resolve().parent.parent
+    digest = sha256(f"{sys.version} {sys.prefix} {engine}".encode())
+    for source in (engine.parent / "example_class.py", *sorted(engine.rglob("*.py"))):
+        if source.is_file():  # In a zipapp it is not, and nothing is cached.
+            digest.update(source.read_bytes())
+    home = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME")
+    return Path(home or os.path.expanduser("~/.cache"), "leafrule", digest.hexdigest()[:16])
+
+
+@cache
+def _is_cached() -> bool:
+    return is_installed("numba") and os.path.isdir(cache_folder())
