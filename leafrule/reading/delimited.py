@@ -1,0 +1,130 @@
+"""CSV and its relatives: cells between commas, semicolons, tabs, bars or runs of spaces."""
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from leafrule.reading.header import find_header, span, usual_width
+from leafrule.reading.large import cut_large
+from leafrule.reading.options import ReadOptions
+from leafrule.reading.raw import RawColumn, RawTable, Record, collect
+from leafrule.reading.source import Source
+
+_HEAD_LINES = 200
+_HEAD_CHARACTERS = 300_000
+_MARKS = ("|", ",", ";", "\t")  # In rising order of trust, should two fit equally.
+_WIDE_SPACES, _SPACES, _NO_SEPARATOR = "  ", " ", "\x1f"
+_SPACE_RUNS = {_WIDE_SPACES: r"[ \t]{2,}|\t", _SPACES: r"[ \t]+"}
+_END = "\0"  # A line that no text has. If a quote is left open, it disappears into that cell.
+
+
+def read_delimited(source: Source, options: ReadOptions, expected: Collection[str]) -> RawTable:
+    """`expected` holds the names of a model's columns, which help to recognise a lone column."""
+    lines = _first_lines(source)
+    separator = _choose_separator(lines, expected)
+    head = _cut_leniently(lines, separator)
+    if len(head) < 2:  # Let a fault in the first rows be the one that is reported.
+        head = list(islice(_records(source, source.lines(), separator), _HEAD_LINES))
+    first, names = find_header(source, head, options.header)
+    width = max(
+        len(names), 0 if options.header is not False else usual_width([c for _, c in head])[0]
+    )
+    names += [""] * (width - len(names))
+    least = span(names) or span(head[first][1])
+    records = partial(_rows, source, separator, first, least, width, options.header is not False)
+    columns: list[RawColumn] | None = None
+    if separator in _MARKS and first < len(head):
+        sample = [cells for _, cells in head[first:] if len(cells) == width]
+        columns = cut_large(source, head[first][0] - 1, separator, names, sample, options)
+    hint = {",": ".", ";": ","}.get(separator)
+    columns = columns or list(collect(names, records(), source.size))
+    return RawTable(source.name, columns, records, decimal_hint=hint, places=list(range(width)))
+
+
+def _first_lines(source: Source) -> list[str]:
+    lines, characters = [], 0
+    for line in islice(source.lines(), _HEAD_LINES):
+        lines.append(line)
+        characters += len(line)
+        if characters > _HEAD_CHARACTERS and len(lines) > 10:
+            break
+    return lines
+
+
+def _reader(lines: Iterable[str], separator: str) -> "csv._reader.Reader":  # type: ignore[name-defined]
+    if separator in _SPACE_RUNS:
+        gap = re.compile(rf'("[^"]*")|{_SPACE_RUNS[separator]}')
+        lines = (gap.sub(lambda found: found[1] or "\t", line.strip()) + "\n" for line in lines)
+        separator = "\t"
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _records(source: Source, lines: Iterable[str], separator: str) -> Iterator[Record]:
+    reader, line = _reader(chain(lines, ["\n", _END]), separator), 1
+    try:
+        for cells in reader:
+            if cells and _END in cells[-1]:
+                if cells != [_END]:
+                    raise source.error(line, "a quote is opened and never closed")
+                return
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        cause = f"a cell is over the limit of {csv.field_size_limit():,} characters"
+        raise source.error(line, f"{cause}; is a quote left open?") from None
+
+
+def _cut_leniently(lines: list[str], separator: str) -> list[Record]:
+    """As many of the first records as can be cut: the lines may end in the middle of a cell."""
+    records: list[Record] = []
+    try:
+        for record in _records(Source("", None, None, ""), lines, separator):
+            records.append(record)  # noqa: PERF402 - those before a fault are wanted
+    except ValueError:
+        pass
+    return records
+
+
+def _choose_separator(lines: list[str], expected: Collection[str]) -> str:
+    """The one that cuts most rows into the same number of cells."""
+    filled = [line.strip() for line in lines if line.strip()]
+    if lines and (stated := re.match(r'"?sep=([,;|\t])', lines[0], re.IGNORECASE)):
+        return stated[1]
+    if filled and filled[0].strip('"').casefold() in {name.casefold() for name in expected}:
+        return _NO_SEPARATOR
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows = [cells for _, cells in _cut_leniently(lines, separator) if len(cells) > 1]
+        width, count = usual_width(rows)
+        return count, width
+
+    present = [mark for mark in _MARKS if any(mark in line for line in filled)]
+    best = max(present, key=lambda mark: (fit(mark), _MARKS.index(mark)), default=_NO_SEPARATOR)
+    lines_with_best = sum(best in line for line in filled)
+    if best == "\t" or lines_with_best <= len(filled) / 2:
+        spaces = max(_SPACE_RUNS, key=lambda runs: fit(runs)[0])
+        if fit(spaces)[0] > max(fit(best)[0] + (best == "\t") * len(filled) / 10, len(filled) / 2):
+            return spaces
+    elif best == "," and all(re.search(r"(?<!\d),|,(?!\d)", line) is None for line in filled):
+        spaces = max(_SPACE_RUNS, key=lambda runs: fit(runs)[0])  # The commas may be decimal.
+        if fit(spaces)[0] > fit(best)[0]:
+            return spaces
+    return best
+
+
+def _rows(
+    source: Source, separator: str, skip: int, least: int, width: int, has_header: bool
+) -> Iterator[Record]:
+    """The data, `width` cells to a row. Empty cells at the end of a row may be spare or left off."""
+    for record in islice(_records(source, source.lines(), separator), skip, None):
+        line, cells = record
+        if len(cells) == width:
+            yield record
+        elif span(cells):
+            if len(cells) < least or span(cells) > width:
+                count = f"{len(cells)} cell{'s' * (len(cells) != 1)}"
+                first = "the header" if has_header else "the first row"
+                raise source.error(line, f"{count}, but {first} has {least}")
+            yield line, (cells + [""] * width)[:width]

@@ -1,0 +1,132 @@
+"""Tables that are already in memory: data frames, NumPy arrays and lists of dicts."""
+
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from example_class import Kind, LeafruleError, as_text
+from leafrule.extras import require
+from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, dictionary_of, from_objects
+
+_ROWS_PER_BLOCK = 2048  # An array is turned a block at a time, which stays in the cache.
+
+
+def read_memory(data: Any) -> RawTable:
+    if is_frame(data):
+        return RawTable("the data frame", frame_columns(data))
+    rows = list(data) if isinstance(data, Iterable) else [data]
+    if not all(isinstance(row, Mapping) for row in rows):
+        raise LeafruleError(
+            f"expected a file's name, a data frame or a list of dicts, not {type(data).__name__}"
+        )
+    names = dict.fromkeys(name for row in rows for name in row)
+    columns = [objects_column(str(name), [row.get(name) for row in rows]) for name in names]
+    return RawTable("the list", columns)
+
+
+def is_frame(data: object) -> bool:
+    return hasattr(data, "columns")
+
+
+def objects_column(name: str, values: Iterable[Any]) -> RawColumn:
+    try:
+        keys = (str(x) if isinstance(x, bool) else x for x in values)  # As a key, True is 1.
+        return from_objects(name, *dictionary_of(keys))
+    except TypeError:
+        raise TypeError(f"{name!r}: each argument must be a string or a number") from None
+
+
+def frame_columns(frame: Any, only: Collection[int] | None = None) -> list[RawColumn]:
+    """A frame's columns, or only those at some places."""
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(frame, pandas.DataFrame):
+        # Going through narwhals would take as long as learning from a few thousand rows.
+        return [
+            _pandas_column(pandas, str(name), series)
+            for place, (name, series) in enumerate(frame.items())
+            if only is None or place in only
+        ]
+    narwhals = require("narwhals", "sklearn", "reading a data frame")
+    frame = narwhals.from_native(frame, eager_only=True)
+    return [
+        _narwhals_column(narwhals, series)
+        for place, series in enumerate(frame.iter_columns())
+        if only is None or place in only
+    ]
+
+
+def _declared(name: str, categories: Iterable[object], codes: Any) -> Cells:
+    return Cells(name, [*map(as_text, categories), None], codes, declared=True)
+
+
+def _pandas_column(pandas: Any, name: str, series: Any) -> RawColumn:
+    """pandas codes a missing value as -1, which picks the None at the end of a list."""
+    dtype = series.dtype
+    if isinstance(dtype, pandas.CategoricalDtype):
+        return _declared(name, dtype.categories.tolist(), _packed(series.array.codes))
+    if dtype.kind in "iuf":
+        is_numpy = not isinstance(dtype, pandas.api.extensions.ExtensionDtype)
+        values = (
+            series.to_numpy() if is_numpy else series.to_numpy("float64", na_value=float("nan"))
+        )
+        return array_column(name, values)
+    if dtype.kind in "Mm" and not isinstance(dtype, pandas.ArrowDtype):
+        return array_column(name, series.values)  # In UTC, if it has a time zone.
+    try:
+        codes, values = pandas.factorize(series)
+    except TypeError:
+        return objects_column(name, series)
+    return from_objects(name, [*values.tolist(), None], codes)
+
+
+def _narwhals_column(narwhals: Any, series: Any) -> RawColumn:
+    name, dtype = series.name, series.dtype
+    if dtype.is_numeric():
+        return array_column(name, series.cast(narwhals.Float64).to_numpy())
+    if dtype in (narwhals.Datetime, narwhals.Date, narwhals.Duration):
+        return array_column(name, series.to_numpy())
+    is_enum = dtype == narwhals.Enum
+    if is_enum or dtype == narwhals.Categorical:
+        series = series.cast(narwhals.String)
+    values = (
+        list(dtype.categories)
+        if is_enum
+        else series.drop_nulls().unique(maintain_order=True).to_list()
+    )
+    if not values:
+        return objects_column(name, [None] * len(series))
+    places = series.replace_strict(values, range(len(values)), return_dtype=narwhals.Int32)
+    codes = _packed(places.fill_null(-1).to_numpy())
+    return _declared(name, values, codes) if is_enum else from_objects(name, [*values, None], codes)
+
+
+def _packed(vector: Any) -> Any:
+    return vector if vector.flags.c_contiguous else vector.copy()
+
+
+def array_column(name: str, vector: Any) -> RawColumn:
+    """A NumPy vector."""
+    import numpy as np
+
+    if vector.dtype.kind == "M":
+        since = vector.astype("datetime64[us]") - np.datetime64(0, "us")
+        return Numbers(name, since / np.timedelta64(1, "ms"), Kind.DATE)
+    if vector.dtype.kind == "m":
+        return Numbers(name, vector / np.timedelta64(1, "s"))
+    if vector.dtype.kind in "iuf":
+        return Numbers(name, np.require(vector, np.float64, ["C", "A"]))
+    return objects_column(name, vector.tolist())
+
+
+def array_columns(matrix: Any, names: list[str], only: Collection[int] | None) -> list[RawColumn]:
+    """A NumPy matrix's columns, or only those at some places."""
+    import numpy as np
+
+    places = list(range(len(names))) if only is None else sorted(only)
+    if matrix.dtype.kind not in "iuf" or matrix.flags.f_contiguous:
+        return [array_column(names[place], matrix[:, place]) for place in places]
+    turned = np.empty((len(places), len(matrix)))
+    for first in range(0, len(matrix), _ROWS_PER_BLOCK):
+        block = slice(first, first + _ROWS_PER_BLOCK)
+        turned[:, block] = matrix[block].T[places]
+    return [Numbers(names[place], column) for place, column in zip(places, turned, strict=True)]

@@ -1,0 +1,107 @@
+"""Finds the header among a sheet's first rows, below any titles and export lines."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from leafrule.reading.raw import Record, check_width
+from leafrule.reading.source import Source
+from leafrule.reading.spelling import is_number
+
+_DATA_LIKE = 2 / 3  # A first row with this share of cells like the rows below is no header.
+_ENOUGH_ROWS = 5  # To tell a header from a row whose values happen not to come again.
+
+
+def span(cells: Sequence[str]) -> int:
+    """How many cells a row has, without the empty ones at its end."""
+    end = len(cells)
+    while end and not cells[end - 1].strip():
+        end -= 1
+    return end
+
+
+def usual_width(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """The commonest number of cells, and how many rows have it. A tie goes to the wider."""
+    widths = Counter(len(cells) for cells in rows if span(cells))
+    return max(widths.items(), key=lambda pair: pair[::-1], default=(0, 0))
+
+
+def find_header(source: Source, head: list[Record], header: bool | None) -> tuple[int, list[str]]:
+    """The place in `head` of the first row of data, and the columns' names."""
+    places = [place for place, (_, cells) in enumerate(head) if span(cells)]
+    if not places:
+        raise source.error(None, "the file is empty")
+    check_width(source.name, max(span(cells) for _, cells in head))
+    rows = [[cell.strip() for cell in head[place][1]] for place in places]
+    if header is False:
+        first = next((n for n, cells in enumerate(rows) if not _is_title(cells, rows)), 0)
+        return places[first], [""] * len(rows[first])
+    found = _header_among(rows, places)
+    if header is None and _looks_like_data(rows[found], rows[found + 1 :]):
+        raise source.error(
+            head[places[found]][0],
+            "this looks like data, not column names; pass --no-header, or --header if they are names",
+        )
+    return places[found] + 1, rows[found]
+
+
+def _is_title(cells: list[str], rows: list[list[str]]) -> bool:
+    """One cell of text, or a comment, above a wider table."""
+    width, _ = usual_width(rows)
+    is_comment = cells[0].startswith("#") and span(cells) != width
+    return is_comment or (span(cells) == 1 and max(map(span, rows)) > 1)
+
+
+def _header_among(rows: list[list[str]], places: list[int]) -> int:
+    width, _ = usual_width(rows)
+    body = [cells for cells in rows if len(cells) == width]
+    used = [any(cells[column] for cells in body) for column in range(width)]
+
+    def is_full(cells: list[str]) -> bool:
+        filled = all(cell for cell, wanted in zip(cells, used, strict=False) if wanted)
+        return filled and span(cells) <= width and not any(used[len(cells) :])
+
+    def stands_apart(n: int) -> bool:
+        return n + 1 < len(rows) and places[n + 1] > places[n] + 1
+
+    first = next((n for n, cells in enumerate(rows) if not _is_title(cells, rows)), 0)
+    full = next((n for n in range(first, len(rows)) if is_full(rows[n])), first)
+    # A title can have as many cells as the table, but then a blank line sets it apart.
+    if stands_apart(full) and not stands_apart(full + 1) and len(rows) - full > _ENOUGH_ROWS + 1:
+        full += _looks_like_names(rows[full + 1], rows[full + 2 :])
+    if _looks_like_names(rows[full], rows[full + 1 :]) and (
+        len(rows) - full > _ENOUGH_ROWS or 2 * span(rows[first]) <= width or stands_apart(full - 1)
+    ):
+        return full
+    # Otherwise an earlier row is the header, with some names left blank.
+    return next((n for n in range(first, full) if 2 * span(rows[n]) > width), full)
+
+
+def _comes_again(cells: list[str], below: list[list[str]]) -> list[bool]:
+    return [
+        bool(cell) and any(len(row) > column and row[column] == cell for row in below)
+        for column, cell in enumerate(cells)
+    ]
+
+
+def _looks_like_names(cells: list[str], below: list[list[str]]) -> bool:
+    return bool(below) and not any(map(is_number, cells)) and not any(_comes_again(cells, below))
+
+
+def _looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
+    cells = cells[: span(cells)]
+    if not below or [cell for cell in cells if cell] == list(
+        map(str, range(sum(map(bool, cells))))
+    ):
+        return False  # pandas names columns 0, 1, 2.
+    below = [
+        row for row in below if row[: len(cells)] != cells
+    ] or below  # The header may be repeated.
+    again = _comes_again(cells, below)
+    numeric = list(map(is_number, cells))
+    alike = sum(a or b for a, b in zip(again, numeric, strict=True))
+    fractional = sum(bool(re.search(r"\d[.,]\d", cell)) for cell in cells if is_number(cell))
+    last_is_data = again[-1] or numeric[-1] or (fractional > 0 and len(below) < _ENOUGH_ROWS)
+    return last_is_data and len(cells) > 1 and alike >= _DATA_LIKE * len(cells) and (
+        any(again) or fractional > 0
+    )  # fmt: skip

@@ -1,0 +1,137 @@
+"""Has pyarrow cut a large text file into cells.
+
+It is only a short cut. Whenever pyarrow objects, or might cut differently from the `csv` module,
+the caller gets None and reads the file itself, so results and messages do not depend on the size.
+"""
+
+import csv
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from attrs import frozen
+
+from leafrule.reading.options import ReadOptions
+from leafrule.reading.raw import Cells, Numbers, RawColumn, from_objects
+from leafrule.reading.source import Source
+from leafrule.reading.spelling import MISSING_SPELLINGS, plain_kind
+from leafrule_engine.runtime.buffers import is_installed
+
+LARGE_BYTES = 1_000_000  # A smaller file is read before pyarrow is imported.
+_UNSAFE_TEXT = re.compile(r'[\n\r\0]|\A +"')  # An open quote, or one after a space.
+
+
+def cut_large(
+    source: Source,
+    skip_lines: int,
+    separator: str,
+    names: Sequence[str],
+    sample: Sequence[Sequence[str]],
+    options: ReadOptions,
+    declared_numeric: Sequence[bool] | None = None,
+) -> list[RawColumn] | None:
+    """The columns from `skip_lines` on. `sample` holds the first rows."""
+    if source.size < LARGE_BYTES or not sample or not is_installed("pyarrow"):
+        return None
+    import pyarrow as pa
+
+    if declared_numeric is None:
+        gaps = [*MISSING_SPELLINGS, *options.missing]
+        plain = [plain_kind(cells, gaps) for cells in zip(*sample, strict=True)]
+        kinds = [None if kind is float and options.decimal == "," else kind for kind in plain]
+    else:
+        gaps, kinds = ["?"], [float if numeric else None for numeric in declared_numeric]
+    cutter = _Cutter(source, skip_lines, separator, names, gaps, declared_numeric is None)
+    while True:
+        try:
+            return cutter.cut(dict(enumerate(kinds)))
+        except pa.ArrowInvalid as error:
+            # A column that began as plain numbers may hold something else further down.
+            found = re.match(r"In CSV column #(\d+)", str(error))
+            if not found or kinds[int(found[1])] is None:
+                return None
+            kinds[int(found[1])] = None
+        except UnicodeError:
+            return None
+
+
+@frozen
+class _Cutter:
+    source: Source
+    skip_lines: int
+    separator: str
+    names: Sequence[str]
+    gaps: list[str]
+    has_quotes: bool
+
+    def cut(self, kinds: dict[int, type | None]) -> list[RawColumn] | None:
+        import pyarrow as pa
+
+        columns: list[RawColumn] = []
+        waiting = self._table(kinds).columns[::-1]
+        for place in kinds:
+            column = from_arrow(self.names[place], waiting.pop())  # Each is freed in its turn.
+            pa.default_memory_pool().release_unused()
+            if isinstance(column, Cells) and not _is_safe(column):
+                return None
+            if isinstance(column, Numbers) and self.has_quotes:
+                column = Numbers(column.name, column.values, as_typed=partial(self._text, place))
+            columns.append(column)
+        return columns
+
+    def _text(self, place: int) -> Cells:
+        return from_arrow(self.names[place], self._table({place: None}).column(0)).cells()
+
+    def _table(self, kinds: dict[int, type | None]) -> Any:
+        import pyarrow as pa
+        from pyarrow import csv as arrow_csv
+
+        types = {float: pa.float64(), int: pa.int64(), None: pa.dictionary(pa.int32(), pa.string())}
+        with self.source.binary() as stream:
+            return arrow_csv.read_csv(
+                stream,
+                arrow_csv.ReadOptions(
+                    column_names=list(map(str, range(len(self.names)))),
+                    skip_rows=self.skip_lines,
+                    encoding=self.source.encoding.removesuffix("-sig"),
+                    block_size=max(1 << 20, 2_000 * len(self.names)),
+                ),
+                arrow_csv.ParseOptions(self.separator, quote_char=self.has_quotes and '"'),
+                arrow_csv.ConvertOptions(
+                    column_types={str(place): types[kind] for place, kind in kinds.items()},
+                    include_columns=list(map(str, kinds)),
+                    null_values=self.gaps,
+                ),
+            )
+
+
+def _is_safe(column: Cells) -> bool:
+    texts = [text for text in column.texts if text]
+    too_long = max(map(len, texts), default=0) > csv.field_size_limit()
+    return not too_long and not any(map(_UNSAFE_TEXT.search, texts))
+
+
+def from_arrow(name: str, column: Any) -> RawColumn:
+    """A chunked pyarrow column."""
+    import numpy as np
+    import pyarrow as pa
+
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        parts = [chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks]
+        return Numbers(name, np.concatenate(parts or [[]], dtype=np.float64))
+    if not pa.types.is_dictionary(column.type):
+        with suppress(pa.ArrowNotImplementedError):
+            column = column.dictionary_encode()
+    if not pa.types.is_dictionary(column.type):
+        return Cells(name, [None], np.zeros(len(column), np.intc), unused=f"it holds {column.type}")
+    whole = column.combine_chunks()
+    values = whole.dictionary.to_pylist()
+    codes = whole.indices.to_numpy(zero_copy_only=False)
+    if whole.null_count:
+        codes = np.nan_to_num(codes, nan=len(values)).astype(np.intc)
+        values.append(None)
+    if pa.types.is_string(whole.dictionary.type):
+        return Cells(name, values, codes)
+    return from_objects(name, values, codes)

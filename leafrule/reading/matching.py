@@ -1,0 +1,137 @@
+"""Reads a table for a model, which decides the columns that are needed and their kinds."""
+
+from array import array
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from example_class import (
+    MISSING,
+    Attribute,
+    Column,
+    ExampleSet,
+    list_some,
+    match_name,
+    nearest_name,
+)
+from leafrule.model import Model
+from leafrule.reading.meaning import Interpreter
+from leafrule.reading.options import ReadOptions
+from leafrule.reading.raw import Cells, RawColumn, RawTable
+from leafrule.reading.roles import read_target, read_weights
+from leafrule.reading.spelling import read_number
+from leafrule_engine.runtime.buffers import codes, take, tally
+
+
+def examples_for(
+    model: Model, table: RawTable, options: ReadOptions, labelled: bool | None
+) -> ExampleSet:
+    """The columns that the model tests and, if `labelled`, the classes and weights.
+
+    None reads the classes if the table has some.
+    """
+    attributes = model.tested_attributes()
+    marks = (mark for each in (model.target, *attributes) for mark in each.missing)
+    options = evolve(options, missing=dict.fromkeys([*options.missing, *marks]))
+    interpreter = Interpreter(table, options)
+    found = _find_columns(table, [attribute.name for attribute in attributes], "the model tests")
+    columns = tuple(
+        conform(interpreter, raw, attribute)
+        for raw, attribute in zip(found, attributes, strict=True)
+    )
+    target, labels, weights = model.target, codes(len(table), MISSING), None
+    if labelled is None:
+        place = match_name(options.target or target.name, table.names)
+        labelled = place is not None and any(interpreter.texts(table.columns[place].cells()))
+    if labelled:
+        (raw,) = _find_columns(table, [options.target or target.name], "holds the classes")
+        target, labels = _classes(interpreter, raw, target)
+        weight = match_name(options.weight, table.names) if options.weight else None
+        weights = read_weights(interpreter, weight)
+    return ExampleSet(tuple(attributes), columns, target, labels, weights, tuple(table.notes))
+
+
+def _find_columns(table: RawTable, wanted: Sequence[str], why: str) -> list[RawColumn]:
+    """A name in another case will do, unless that column is itself wanted."""
+    columns = {column.name: column for column in table.columns}
+    spare = (
+        [name for name in columns if name not in set(wanted)] if set(wanted) - set(columns) else []
+    )
+    for name in wanted:
+        if name not in columns and (place := match_name(name, spare)) is not None:
+            columns[name] = columns[spare.pop(place)]
+    if absent := [name for name in wanted if name not in columns]:
+        close = nearest_name(absent[0], spare)
+        hint = f"; is it {close!r}?" if close else ""
+        raise table.error(None, f"there is no column {list_some(absent)}, which {why}{hint}")
+    return [columns[name] for name in wanted]
+
+
+def conform(interpreter: Interpreter, raw: RawColumn, attribute: Attribute) -> Column:
+    """A column in the model's kind and codes. Values that it never saw are missing, with a note."""
+    if not attribute.is_nominal:
+        return interpreter.column(raw, attribute.kind)[1]
+    cells = raw.cells()
+    texts = interpreter.texts(cells)
+    lookup = _codes_for(texts, attribute)
+    if any(text and code == MISSING for text, code in zip(texts, lookup, strict=True)):
+        _note_unseen(interpreter.table, cells, texts, lookup)
+    return take(lookup, cells.codes)
+
+
+def _codes_for(texts: Sequence[str | None], attribute: Attribute) -> Column:
+    lookup = codes(len(texts), MISSING)
+    respelt: dict[object, int] | None = None
+    for place, text in enumerate(texts):
+        if text is not None:
+            lookup[place] = attribute.code_of(text)
+            if lookup[place] == MISSING:
+                respelt = _respellings(attribute) if respelt is None else respelt
+                lookup[place] = respelt.get(_sense(text), MISSING)
+    return lookup
+
+
+def _sense(text: str) -> object:
+    """Programs respell some values as they save them: 1 as 1.0, and True as TRUE."""
+    if text.lower() in ("true", "false"):
+        return text.lower()
+    number = read_number(text, ".") if len(text) < 16 else None
+    return number or text
+
+
+def _respellings(attribute: Attribute) -> dict[object, int]:
+    senses: dict[object, int] = {}
+    for code, value in enumerate(attribute.values):
+        senses[_sense(value)] = MISSING if _sense(value) in senses else code
+    return senses
+
+
+def _note_unseen(table: RawTable, cells: Cells, texts: list[str | None], lookup: Column) -> None:
+    counts = tally(take(array("i", range(len(texts))), cells.codes), len(texts))
+    unseen = {
+        t: n
+        for t, code, n in zip(texts, lookup, counts, strict=True)
+        if t and n and code == MISSING
+    }
+    if unseen:
+        rows = sum(unseen.values())
+        table.notes.append(
+            f"{cells.name!r} has values that the model never saw, which count as missing: "
+            f"{list_some(list(unseen))} ({rows:,} row{'s' * (rows > 1)})"
+        )
+
+
+def _classes(
+    interpreter: Interpreter, raw: RawColumn, known: Attribute
+) -> tuple[Attribute, Column]:
+    """The model's classes, followed by any that only this table has."""
+    found, labels = read_target(interpreter, raw, checked=False)
+    lookup, values = _codes_for(found.values, known), list(known.values)
+    for place, value in enumerate(found.values):
+        if lookup[place] == MISSING:
+            lookup[place] = len(values)
+            values.append(value)
+    if new := values[len(known.values) :]:
+        interpreter.table.notes.append(f"the model never saw the classes {list_some(new)}")
+    lookup.extend(codes(MISSING + 1 - len(lookup), MISSING))
+    return evolve(known, values=tuple(values)), take(lookup, labels)

@@ -1,0 +1,122 @@
+"""How people spell numbers and dates. Each function reads one text under one convention."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
+
+from example_class import milliseconds
+
+_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
+_NO_NUMBER = ("NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "<NA>", "NaT", "\\N", *_ERRORS)
+MISSING_SPELLINGS = ("", "?", *_NO_NUMBER)
+_NO_NUMBER_FOLDED = frozenset(text.casefold() for text in (*_NO_NUMBER, "#NV", "#ERROR!", "n.a."))
+
+_UNIT = r"(?:[A-Z]{0,2}[$¢£¤¥₠-₿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|kr\.?|zł)"
+_TWO_READINGS = r"[1-9]\d{0,2}[.,]\d{3}"
+_MONTHS = "january february march april may june july august september october november december"
+_CENTURY_PIVOT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
+
+
+def means_no_number(text: str) -> bool:
+    """Whether a text is a missing value, if it stands among numbers or dates."""
+    return text.casefold() in _NO_NUMBER_FOLDED
+
+
+@cache
+def _number_pattern(mark: str) -> re.Pattern[str]:
+    group = "[" + {".": ",", ",": "."}[mark] + "'’ \u00a0\u202f\u2009]"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
+    return re.compile(
+        rf"(?P<open>\()?(?P<sign>[-+−–])?\s*(?P<before>{_UNIT})?\s*(?P<late_sign>[-−–])?"
+        rf"(?P<whole>{whole})?(?:[{mark}](?P<fraction>[0-9]*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
+        rf"\s*(?P<after>%|{_UNIT})?(?(open)\))"
+    )
+
+
+def read_number(text: str, mark: str) -> tuple[float, str] | None:
+    """The number that a text spells with this decimal mark, and its currency or percent sign.
+
+    >>> read_number("-1.234,50 €", ","), read_number("12%", ".")
+    ((-1234.5, '€'), (0.12, '%'))
+    """
+    if "_" not in text and (mark == "." or "." not in text):
+        try:
+            return float(text), ""
+        except ValueError:
+            pass
+    found = _number_pattern(mark).fullmatch(text) if len(text) < 100 else None
+    if not found or not (found["whole"] or found["fraction"]):
+        return None
+    unit = found["before"] or found["after"] or ""
+    power = int(found["power"] or 0) - 2 * (unit == "%")
+    digits = re.sub(r"\D", "", found["whole"] or "0")
+    value = float(f"{digits}.{found['fraction'] or 0}e{power}")
+    negative = found["open"] or found["late_sign"] or found["sign"] not in (None, "+")
+    return -value if negative else value, unit
+
+
+def is_number(text: str) -> bool:
+    return any(map(str.isdigit, text)) and bool(read_number(text, ".") or read_number(text, ","))
+
+
+def plain_kind(cells: Sequence[str], gaps: Collection[str]) -> type | None:
+    """int or float, if these are many different numbers that every convention reads one way."""
+    texts = {cell for cell in cells if cell not in gaps}
+    if len(texts) < max(2, len(cells) // 4):
+        return None
+    if all(re.fullmatch(r"-?[0-9]{1,15}", text) for text in texts):
+        return int
+    if all(re.fullmatch(r"-?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?", text) for text in texts):
+        is_settled = any("." in t and not re.fullmatch(f"-?{_TWO_READINGS}", t) for t in texts)
+        return float if is_settled else None
+    return None
+
+
+@cache
+def _date_patterns() -> list[re.Pattern[str]]:
+    time = (
+        r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
+        r" ?(?P<half>[AP]M)? ?(?P<zone>Z|UTC|[-+]\d\d(?::?\d\d)?)?)?"
+    )
+    year, name = r"(?P<year>\d{4}|\d\d)", r"(?P<name>[a-z]{3,9})\.?"
+    day, weekday = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?:[a-z]{3,9}, )?"
+    days = (
+        r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+        rf"(?P<first>\d\d?)(?P<mark>[-/])(?P<next>\d\d?)(?P=mark){year}",
+        # With points the day comes first. 1.2.10 is a version, so a short year needs 01.02.10.
+        rf"(?=\d\d\.\d\d\.|[\d.]+\.\d{{4}})(?P<day>\d\d?)\.(?P<month>\d\d?)\.{year}",
+        rf"{weekday}{day}[- /]?{name},?[- /]?{year}",
+        rf"{weekday}{name} {day},? {year}",
+    )
+    return [re.compile(pattern + time, re.IGNORECASE | re.ASCII) for pattern in days]
+
+
+def read_date(text: str, order: str) -> tuple[float, str] | None:
+    """The milliseconds of the date that a text spells. `order`, dmy or mdy, settles 01/02/2024."""
+    if not 6 <= len(text) < 60 or not any(map(str.isdigit, text)):
+        return None
+    for pattern in _date_patterns():
+        if found := pattern.fullmatch(text):
+            with suppress(ValueError, OverflowError):
+                return _moment(found.groupdict(), order), ""
+    return None
+
+
+def _moment(parts: dict[str, str], order: str) -> float:
+    if "first" in parts:
+        pair = (parts["first"], parts["next"])
+        parts["day"], parts["month"] = pair if order == "dmy" else pair[::-1]
+    if "name" in parts:
+        fits = [month.startswith(parts["name"].lower()) for month in _MONTHS.split()]
+        parts["month"] = str(fits.index(True) + 1)
+    year, hour = int(parts["year"]), int(parts["hour"] or 0)
+    if len(parts["year"]) == 2:
+        year += 2000 if year < _CENTURY_PIVOT else 1900
+    if parts["half"]:
+        hour = hour % 12 + 12 * (parts["half"].upper() == "PM")
+    zone = (parts["zone"] or "").upper().replace("UTC", "Z")
+    day = f"{year:04}-{int(parts['month']):02}-{int(parts['day']):02}"
+    time = f"{hour:02}:{parts['minute'] or '00'}:{parts['second'] or '00'}"
+    return milliseconds(datetime.fromisoformat(f"{day}T{time}{zone}"))

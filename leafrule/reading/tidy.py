@@ -1,0 +1,61 @@
+"""Removes what is not data from a raw table, and makes sure that each column has its own name."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from attrs import evolve
+
+from example_class import normal_form
+from leafrule.reading.raw import Cells, RawColumn, RawTable, check_width
+from leafrule_engine.runtime.buffers import positions_of
+
+_BLANK_OR_RULED = re.compile(r"\s*(:?-{3,}:?\s*)?")
+
+
+def drop_filler(table: RawTable) -> None:
+    """Drop a sheet's empty rows, ruled lines, repeated headers, and nameless empty columns."""
+    blank = _rows_where(table, lambda _, text: bool(_BLANK_OR_RULED.fullmatch(text)))
+    headers = _rows_where(table, lambda column, text: text.strip(" \t\ufeff") == column.name)
+    if len(table.columns) > 1 and (filler := {*blank, *headers}):
+        table.rows = array("i", [row for row in range(len(table)) if row not in filler])
+        table.columns = [column.select(table.rows) for column in table.columns]
+        table.notes.append(f"skipped {len(filler):,} empty or header row{'s' * (len(filler) > 1)}")
+    kept = [place for place, column in enumerate(table.columns) if not _is_filler(column)]
+    table.columns = [table.columns[place] for place in kept]
+    table.places = table.places and kept
+
+
+def _is_filler(column: RawColumn) -> bool:
+    is_empty = isinstance(column, Cells) and not any(text and text.strip() for text in column.texts)
+    return is_empty and (not column.name or bool(re.fullmatch(r"Unnamed: \d+", column.name)))
+
+
+def _rows_where(table: RawTable, fits: Callable[[RawColumn, str], bool]) -> Sequence[int]:
+    """The rows all of whose cells fit. Usually the first column shows that there are none."""
+    rows: Sequence[int] | None = None
+    for column in sorted(table.columns, key=lambda each: not isinstance(each, Cells)):
+        if isinstance(column, Cells):
+            codes = {code for code, text in enumerate(column.texts) if fits(column, text or "")}
+            if rows is None:
+                rows = [row for code in codes for row in positions_of(code, column.codes)]
+            rows = [row for row in rows if column.codes[row] in codes]
+        elif fits(column, ""):
+            every = range(len(column)) if rows is None else rows
+            rows = [row for row in every if column.values[row] != column.values[row]]
+        else:
+            rows = []
+        if not rows:
+            break
+    return rows or []
+
+
+def name_columns(table: RawTable) -> None:
+    check_width(table.origin, len(table.columns))
+    for place, column in enumerate(table.columns):
+        if not column.name:
+            table.columns[place] = evolve(column, name=f"column {place + 1}")  # type: ignore[misc]
+    for name, count in Counter(map(normal_form, table.names)).items():
+        if count > 1:
+            raise table.error(None, f"{count} columns are named {name!r}; give each its own name")
