@@ -1,0 +1,60 @@
+"""CSV that is safe to open in a spreadsheet: the rule table, and what `predict` writes."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from types import SimpleNamespace
+
+from decision_tree_class import Rule
+from leafrule.model import Model
+from leafrule.reading.spelling import is_number
+from leafrule.writers import Style
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_ROWS_PER_PART = 5_000
+
+
+def defused(cell: str) -> str:
+    """A spreadsheet would run some texts as formulas. An apostrophe keeps them text."""
+    text = cell.strip()
+    is_formula = text.startswith(_FORMULA_STARTS) and text not in ("+", "-") and not is_number(text)
+    return f"'{cell}" if is_formula else cell
+
+
+def csv_parts(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """Rows as CSV text, some thousands at a time. The caller defuses the cells."""
+    lines: list[str] = []
+    # The csv module quotes only the line ends that it writes itself, so it is given both.
+    writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n")
+    rows = iter(rows)
+    while True:
+        writer.writerows(islice(rows, _ROWS_PER_PART))
+        if not lines:
+            return
+        yield "\n".join([line[:-2] for line in lines]) + "\n"
+        lines.clear()
+
+
+def lift(rule: Rule, model: Model) -> float | None:
+    """How many times likelier the rule's class is under the rule than in all the training rows."""
+    counts = model.class_counts
+    overall = counts[model.target.code_of(rule.label)] / sum(counts)
+    return None if rule.accuracy is None or not overall else rule.accuracy / overall
+
+
+def write_csv(model: Model, style: Style) -> str:
+    def figure(number: float | None) -> str:
+        return "" if number is None else f"{number:.4f}"
+
+    rows = [
+        (
+            rule.number,
+            defused(" AND ".join(map(str, rule.conditions))),
+            defused(rule.label),
+            f"{rule.rows:.2f}".removesuffix(".00"),
+            figure(rule.accuracy),
+            figure(lift(rule, model)),
+        )
+        for rule in style.chosen_rules(model)
+    ]
+    return "".join(csv_parts([("rule", "conditions", "class", "rows", "accuracy", "lift"), *rows]))
