@@ -1,0 +1,3 @@
+from leafrule.cli.main import main
+
+raise SystemExit(main())

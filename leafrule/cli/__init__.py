@@ -1,0 +1,1 @@
+"""The command line. With main.py, it is the only part of leafrule that prints."""
