@@ -111,13 +111,12 @@ def cross_validate(
     if isinstance(examples, ExampleSet):
         expect(folds * uncompiled_seconds(examples))
     training = TrainingSet.of(examples, options.get("n_jobs"))
+    fold_of = dealing.deal(training.examples, folds, seed)
+    return cross_validate_with(model_predictor(options | {"seed": seed}), training, fold_of, folds)
 
-    def predictor(part: TrainingSet) -> Codes:
-        return learn(part, seed=seed, **options).predict(training.examples).label
 
-    return cross_validate_with(
-        predictor, training, dealing.deal(training.examples, folds, seed), folds
-    )
+def model_predictor(options: dict[str, Any]) -> Predictor:
+    return lambda part: learn(part, **options).predict(part.examples).label
 
 
 def cross_validate_with(

@@ -1,9 +1,10 @@
 """Deals rows into stratified folds exactly as Weka does, so that its figures come out here too."""
 
 from array import array
+from collections.abc import Iterator
 
 from example_class import ExampleSet, LeafruleError
-from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, ints, take, view
+from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, doubles, ints, take, view
 from leafrule_engine.runtime.switch import Kernel, expect, helper
 
 # java.util.Random, a linear congruential generator of 48 bits.
@@ -18,14 +19,26 @@ def deal(examples: ExampleSet, folds: int, seed: int = 1) -> Ints:
         raise LeafruleError(f"--folds must be from 2 to the number of rows ({rows:,}), not {folds}")
     expect(rows * _SECONDS_PER_ROW)
     fold_of = ints(rows)
-    state = (seed ^ _MULTIPLIER) & _MASK
-    _deal.run(view(examples.labels), rows, folds, state, ints(rows), fold_of)
+    _deal.run(view(examples.labels), rows, folds, _first_state(seed), ints(rows), fold_of)
     return fold_of
 
 
 def membership(fold_of: Ints, folds: int, fold: int, tested: bool) -> Doubles:
     """1 for each row that one fold is tested on, or learns from; 0 for the others."""
     return view(take(array("d", [(each == fold) == tested for each in range(folds)]), fold_of))
+
+
+def bootstrap(rows: int, rounds: int, seed: int) -> Iterator[Doubles]:
+    """For each round, how often each row is drawn in as many draws as there are rows."""
+    state = _first_state(seed)
+    for _ in range(rounds):
+        repeats = doubles(rows)
+        state = _draw_rows.run(state, rows, repeats)
+        yield repeats
+
+
+def _first_state(seed: int) -> int:
+    return (seed ^ _MULTIPLIER) & _MASK
 
 
 @helper
@@ -38,6 +51,14 @@ def _draw(state: int, bound: int) -> tuple[int, int]:
             return state, (bound * bits) >> 31
         if bits - bits % bound + bound <= 1 << 31:
             return state, bits % bound
+
+
+@Kernel
+def _draw_rows(state: int, rows: int, repeats: Doubles) -> int:
+    for _ in range(rows):
+        state, row = _draw(state, rows)
+        repeats[row] += 1
+    return state
 
 
 @Kernel

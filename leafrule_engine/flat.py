@@ -34,6 +34,10 @@ class FlatTree(NamedTuple):
     def size(self) -> int:
         return len(self.parent)
 
+    @property
+    def leaf_count(self) -> int:
+        return self.branches.count(0)
+
     def reserve(self, nodes: int) -> None:
         """Make room for this many nodes. New ones are empty leaves."""
         for buffer in self[1:]:

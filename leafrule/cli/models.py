@@ -9,7 +9,7 @@ from example_class import LeafruleError
 from leafrule import model as learning
 from leafrule.cli import console
 from leafrule.cli.arguments import learner_options, output_format, protect, read_options
-from leafrule.cli.reporting import fold_count, read_training, summarise, why_one_rule
+from leafrule.cli.reporting import fold_count, folds_used, read_training, summarise, why_one_rule
 from leafrule.model import Model
 from leafrule.reading import read_table
 from leafrule.wording import aligned, counted, lines_of
@@ -29,7 +29,7 @@ def _learned(args: Namespace) -> Model:
     options, examples = learner_options(args), read_training(args)
     model = learning.learn(examples, **options)
     is_tree = isinstance(model, DecisionTree)
-    rules = max(model.flat.rule) if isinstance(model, DecisionTree) else len(model.rules())
+    rules = model.flat.leaf_count if isinstance(model, DecisionTree) else len(model.rules())
     summarise(args.data, examples, f"{args.algorithm} learned {counted(rules, 'rule')}")
     if reason := why_one_rule(model, args):
         console.note(
@@ -78,7 +78,7 @@ def evaluate(args: Namespace) -> None:
     folds = fold_count(args, examples)
     result = cross_validate(examples, folds, **options)
     summarise(args.data, examples, f"cross-validated {args.algorithm}")
-    method = f"{folds}-fold stratified cross-validation, seed {args.seed}"
+    method = folds_used(folds, args.seed)
     if args.json:
         console.put_json({"method": method, **evaluation_fields(result)})
     else:

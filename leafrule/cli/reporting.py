@@ -40,6 +40,10 @@ def fold_count(args: Namespace, examples: ExampleSet) -> int:
     return folds
 
 
+def folds_used(folds: int, seed: int) -> str:
+    return f"{folds}-fold stratified cross-validation, seed {seed}"
+
+
 def why_one_rule(model: Model, args: Namespace) -> str | None:
     """If the model tests nothing: why, and what would change that."""
     if model.tested_attributes():

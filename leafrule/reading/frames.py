@@ -36,23 +36,38 @@ def objects_column(name: str, values: Iterable[Any]) -> RawColumn:
         raise TypeError(f"{name!r}: each argument must be a string or a number") from None
 
 
+def is_series(data: object) -> bool:
+    return hasattr(data, "to_frame") and hasattr(data, "dtype")
+
+
 def frame_columns(frame: Any, only: Collection[int] | None = None) -> list[RawColumn]:
     """A frame's columns, or only those at some places."""
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(frame, pandas.DataFrame):
-        # Going through narwhals would take as long as learning from a few thousand rows.
-        return [
-            _pandas_column(pandas, str(name), series)
-            for place, (name, series) in enumerate(frame.items())
-            if only is None or place in only
-        ]
-    narwhals = require("narwhals", "sklearn", "reading a data frame")
-    frame = narwhals.from_native(frame, eager_only=True)
+    if _is_pandas(frame):
+        named = frame.items()
+    else:
+        frame = _narwhals().from_native(frame, eager_only=True)
+        named = ((series.name, series) for series in frame.iter_columns())
     return [
-        _narwhals_column(narwhals, series)
-        for place, series in enumerate(frame.iter_columns())
+        series_column(str(name), series)
+        for place, (name, series) in enumerate(named)
         if only is None or place in only
     ]
+
+
+def series_column(name: str, series: Any) -> RawColumn:
+    # Going through narwhals would take pandas as long as learning from a few thousand rows.
+    if _is_pandas(series):
+        return _pandas_column(sys.modules["pandas"], name, series)
+    return _narwhals_column(_narwhals(), name, _narwhals().from_native(series, series_only=True))
+
+
+def _is_pandas(data: object) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(data, pandas.DataFrame | pandas.Series)
+
+
+def _narwhals() -> Any:
+    return require("narwhals", "sklearn", "reading a data frame")
 
 
 def _declared(name: str, categories: Iterable[object], codes: Any) -> Cells:
@@ -79,8 +94,8 @@ def _pandas_column(pandas: Any, name: str, series: Any) -> RawColumn:
     return from_objects(name, [*values.tolist(), None], codes)
 
 
-def _narwhals_column(narwhals: Any, series: Any) -> RawColumn:
-    name, dtype = series.name, series.dtype
+def _narwhals_column(narwhals: Any, name: str, series: Any) -> RawColumn:
+    dtype = series.dtype
     if dtype.is_numeric():
         return array_column(name, series.cast(narwhals.Float64).to_numpy())
     if dtype in (narwhals.Datetime, narwhals.Date, narwhals.Duration):
@@ -115,6 +130,11 @@ def array_column(name: str, vector: Any) -> RawColumn:
         return Numbers(name, vector / np.timedelta64(1, "s"))
     if vector.dtype.kind in "iuf":
         return Numbers(name, np.require(vector, np.float64, ["C", "A"]))
+    if vector.dtype.kind == "b":
+        first = bool(vector[:1].any())
+        return Cells(name, [str(first), str(not first)], (vector != first).astype(np.intc))
+    if pandas := sys.modules.get("pandas"):  # Its hash table is quicker than a dict.
+        return _pandas_column(pandas, name, pandas.Series(vector, dtype=object, copy=False))
     return objects_column(name, vector.tolist())
 
 

@@ -10,6 +10,7 @@ from example_class import (
     Attribute,
     Column,
     ExampleSet,
+    Kind,
     list_some,
     match_name,
     nearest_name,
@@ -18,7 +19,7 @@ from leafrule.model import Model
 from leafrule.reading.meaning import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawColumn, RawTable
-from leafrule.reading.roles import read_target, read_weights
+from leafrule.reading.roles import place_named, places_named, read_target, read_weights
 from leafrule.reading.spelling import read_number
 from leafrule_engine.runtime.buffers import codes, take, tally
 
@@ -30,10 +31,7 @@ def examples_for(
 
     None reads the classes if the table has some.
     """
-    attributes = model.tested_attributes()
-    marks = (mark for each in (model.target, *attributes) for mark in each.missing)
-    options = evolve(options, missing=dict.fromkeys([*options.missing, *marks]))
-    interpreter = Interpreter(table, options)
+    attributes, interpreter = model.tested_attributes(), _interpreter(model, table, options)
     found = _find_columns(table, [attribute.name for attribute in attributes], "the model tests")
     columns = tuple(
         conform(interpreter, raw, attribute)
@@ -135,3 +133,24 @@ def _classes(
         interpreter.table.notes.append(f"the model never saw the classes {list_some(new)}")
     lookup.extend(codes(MISSING + 1 - len(lookup), MISSING))
     return evolve(known, values=tuple(values)), take(lookup, labels)
+
+
+def other_column(
+    model: Model, table: RawTable, options: ReadOptions, option: str, name: str
+) -> tuple[Attribute, Column]:
+    """A column that an option names, with all of its own values, whether the model tests it or not."""
+    place = place_named(table, option, name)
+    assert place is not None
+    raw, tested = table.columns[place], model.tested_attributes()
+    known = match_name(raw.name, [attribute.name for attribute in tested])
+    kind = Kind.NOMINAL if place in places_named(table, "nominal", options.nominal) else None
+    interpreter = _interpreter(model, table, options)
+    if known is None:
+        return interpreter.column(raw, kind)
+    return interpreter.column(evolve(raw, name=tested[known].name), tested[known].kind)  # type: ignore[misc]
+
+
+def _interpreter(model: Model, table: RawTable, options: ReadOptions) -> Interpreter:
+    """The marks for a missing value that training was given still hold."""
+    marks = (mark for each in (model.target, *model.tested_attributes()) for mark in each.missing)
+    return Interpreter(table, evolve(options, missing=dict.fromkeys([*options.missing, *marks])))

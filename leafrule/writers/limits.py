@@ -12,7 +12,7 @@ MAX_EXPORT_LEAVES = 20_000
 def check_export(model: Model, name: str) -> None:
     if not isinstance(model, DecisionTree):
         return
-    leaves = max(model.flat.rule)
+    leaves = model.flat.leaf_count
     if leaves > MAX_EXPORT_LEAVES or max(n.depth for n in model.nodes()) > MAX_EXPORT_DEPTH:
         raise LeafruleError(
             f"the {name} format takes trees of up to {MAX_EXPORT_LEAVES:,} leaves and "

@@ -1,0 +1,1 @@
+"""What a course does with trees: the working, comparisons, overfitting and bias."""

@@ -1,0 +1,214 @@
+"""Whether a model's decisions differ between groups, and how the difference comes about."""
+
+from array import array
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+
+from attrs import evolve, frozen
+
+from decision_tree_class import Rule
+from example_class import MISSING, Attribute, Column, ExampleSet, LeafruleError, as_text
+from leafrule.classroom.inference import association, fisher_p, wilson_interval
+from leafrule.model import Model
+from leafrule_engine.routing import Predictions
+
+LEVEL = 0.05  # At most this share of audits of an even-handed model raise the alarm.
+FEW_ROWS = 30  # In a smaller group, only a glaring difference would show.
+MAX_GROUPS = 30
+_PROXY_STRENGTH, _PROXY_LEVEL = 0.1, 0.001
+_FEW_NUMBERS, _GROUP_BANDS, _PROXY_BANDS = 8, 4, 8
+_MOST_RULES, _LEAST_RULE_GAP = 5, 0.005
+
+
+@frozen
+class Group:
+    name: str
+    outcomes: tuple[int, ...]  # How many of its rows get each class.
+
+    @property
+    def rows(self) -> int:
+        return sum(self.outcomes)
+
+    def rate(self, outcome: int) -> float:
+        return self.outcomes[outcome] / self.rows
+
+    def interval(self, outcome: int) -> tuple[float, float]:
+        return wilson_interval(self.outcomes[outcome], self.rows)
+
+
+@frozen
+class Gap:
+    """The clearest case of a group getting an outcome more often than everyone else."""
+
+    group: int
+    outcome: int
+    others_rate: float
+    p: float  # Corrected for all the groups and outcomes that were looked at.
+
+
+@frozen
+class Culprit:
+    rule: Rule
+    group_share: float  # Of the group's rows, those that get the outcome by this rule.
+    others_share: float
+
+
+@frozen
+class Audit:
+    protected: str
+    target: Attribute
+    groups: list[Group]
+    gap: Gap
+    is_tested: bool  # Whether the model tests the protected column itself.
+    flips: int  # Rows whose decision changes if only that column does.
+    culprits: list[Culprit]
+    proxies: list[tuple[str, float]]  # Tested columns that go with the groups, and Cramer's V.
+
+    @property
+    def rows(self) -> int:
+        return sum(group.rows for group in self.groups)
+
+    @property
+    def differs(self) -> bool:
+        return self.gap.p < LEVEL
+
+    @property
+    def small_groups(self) -> list[str]:
+        return [group.name for group in self.groups if group.rows < FEW_ROWS]
+
+    def ratio(self, outcome: int) -> float | None:
+        """The lowest group's rate of an outcome, over the highest group's."""
+        rates = [group.rate(outcome) for group in self.groups]
+        return min(rates) / max(rates) if max(rates) else None
+
+
+def audit(model: Model, examples: ExampleSet, protected: Attribute, column: Column) -> Audit:
+    """`examples` holds the columns that the model tests, as `examples_for` reads them."""
+    names, members, stand_ins = _bands(protected, column, _GROUP_BANDS)
+    if not 2 <= len(names) <= MAX_GROUPS:
+        raise LeafruleError(
+            f"an audit needs 2 to {MAX_GROUPS} groups, and {protected.name!r} has {len(names):,}"
+        )
+    decided = model.predict(examples)
+    counts = _cross(members, len(names), decided.label, len(model.target.values))
+    groups = [Group(name, tuple(outcomes)) for name, outcomes in zip(names, counts, strict=True)]
+    gap = _clearest_gap(groups)
+    tested = [attribute.name for attribute in examples.attributes]
+    is_tested = protected.name in tested
+    flips = _count_flips(model, examples, protected, stand_ins, decided) if is_tested else 0
+    culprits = _culprits(model, decided, members, gap) if gap.p < LEVEL else []
+    proxies = _proxies(examples, protected.name, members, len(names))
+    return Audit(protected.name, model.target, groups, gap, is_tested, flips, culprits, proxies)
+
+
+def _bands(
+    attribute: Attribute, column: Column, bands: int
+) -> tuple[list[str], Sequence[int], list[float]]:
+    """The groups' names, each row's group, and a typical cell of each group that has a value."""
+    cells = memoryview(column).tolist()
+    known = sorted(
+        cell for cell in cells if (cell != MISSING if attribute.is_nominal else cell == cell)
+    )
+    tops = typical = list(dict.fromkeys(known))
+    names = (
+        [as_text(attribute.decode(top)) for top in tops[:MISSING]]
+        if attribute.is_nominal or len(tops) <= _FEW_NUMBERS
+        else []
+    )
+    if known and not names:
+        tops = sorted({known[len(known) * band // bands - 1] for band in range(1, bands + 1)})
+        starts = [0, *(bisect_left(known, top) + known.count(top) for top in tops)]
+        ranges = list(zip(starts, starts[1:], strict=False))
+        names = [
+            " to ".join(dict.fromkeys(as_text(attribute.decode(known[n])) for n in (a, b - 1)))
+            for a, b in ranges
+        ]
+        typical = [known[(a + b) // 2] for a, b in ranges]
+    members = array("i", [bisect_left(tops, cell) if cell == cell else len(tops) for cell in cells])
+    return names + ["(not given)"] * (len(known) < len(cells)), members, typical
+
+
+def _cross(down: Sequence[int], height: int, across: Sequence[int], width: int) -> list[list[int]]:
+    pairs = Counter(zip(down, across, strict=True))
+    return [[pairs[row, column] for column in range(width)] for row in range(height)]
+
+
+def _clearest_gap(groups: list[Group]) -> Gap:
+    """Each group is tested against the rest on each outcome, with Bonferroni's correction."""
+    totals = [sum(counts) for counts in zip(*(group.outcomes for group in groups), strict=True)]
+    rows, outcomes = sum(totals), sum(map(bool, totals))
+    # With two groups, or two outcomes, the second test is the first one again.
+    tests = (len(groups) if len(groups) > 2 else 1) * (outcomes if outcomes > 2 else 1)
+    gaps = []
+    for place, group in enumerate(groups):
+        for outcome, (hits, total) in enumerate(zip(group.outcomes, totals, strict=True)):
+            others = (total - hits) / (rows - group.rows)
+            p = min(1.0, tests * fisher_p(hits, group.rows, total, rows))
+            rank = (
+                float(f"{p:.6g}"),
+                group.rate(outcome) <= others,
+                -abs(group.rate(outcome) - others) // 1e-9,
+                total,
+            )
+            gaps.append((rank, Gap(place, outcome, others, p)))
+    return min(gaps, key=lambda pair: pair[0])[1]
+
+
+def _count_flips(
+    model: Model,
+    examples: ExampleSet,
+    protected: Attribute,
+    stand_ins: list[float],
+    decided: Predictions,
+) -> int:
+    place, flipped = examples.position_of(protected.name), set[int]()
+    known = examples.attributes[place]
+    for cell in stand_ins:
+        code = "H" if known.is_nominal else "d"
+        columns = list(examples.columns)
+        columns[place] = array(code, [known.encode(protected.decode(cell))]) * len(examples)
+        changed = model.predict(evolve(examples, columns=tuple(columns))).label
+        flipped.update(
+            row for row, (a, b) in enumerate(zip(decided.label, changed, strict=True)) if a != b
+        )
+    return len(flipped)
+
+
+def _culprits(
+    model: Model, decided: Predictions, members: Sequence[int], gap: Gap
+) -> list[Culprit]:
+    """The rules whose shares of the group and of the others make up most of the gap."""
+    inside = members.count(gap.group)
+    rows = zip(members, decided.rule, decided.label, strict=True)
+    given = Counter(
+        (member == gap.group, rule) for member, rule, label in rows if label == gap.outcome
+    )
+    culprits = [
+        Culprit(
+            rule,
+            given[True, rule.number] / inside,
+            given[False, rule.number] / (len(members) - inside),
+        )
+        for rule in model.rules()
+    ]
+    sign = 1 if sum(each.group_share - each.others_share for each in culprits) > 0 else -1
+    culprits.sort(key=lambda each: sign * (each.others_share - each.group_share))
+    return [
+        each
+        for each in culprits[:_MOST_RULES]
+        if sign * (each.group_share - each.others_share) > _LEAST_RULE_GAP
+    ]
+
+
+def _proxies(
+    examples: ExampleSet, protected: str, members: Sequence[int], groups: int
+) -> list[tuple[str, float]]:
+    found = []
+    for attribute, column in zip(examples.attributes, examples.columns, strict=True):
+        if attribute.name != protected:
+            names, bands, _ = _bands(attribute, column, _PROXY_BANDS)
+            strength, p = association(_cross(members, groups, bands, len(names)))
+            if strength >= _PROXY_STRENGTH and p < _PROXY_LEVEL:
+                found.append((attribute.name, strength))
+    return sorted(found, key=lambda pair: -pair[1])
