@@ -85,15 +85,18 @@ def evaluate_rules(model: Model, examples: ExampleSet) -> list[Rule]:
     A blended row counts under the rule that took most of it.
     """
     examples, rules = _in_the_models_classes(model, examples), model.rules()
-    numbers = model.predict(examples).rule
-    cells = doubles(len(examples.target.values) * (len(rules) + 1))
-    _count_by_class.run(*_labelled(examples, None), numbers, len(rules) + 1, cells)
     counted = []
-    for rule in rules:
-        counts = cells[rule.number :: len(rules) + 1]
+    for rule, counts in zip(rules, counts_by_rule(model, examples, len(rules)), strict=True):
         right = counts[model.target.code_of(rule.label)]
         counted.append(evolve(rule, rows=sum(counts), errors=sum(counts) - right))
     return counted
+
+
+def counts_by_rule(model: Model, examples: ExampleSet, rules: int) -> list[tuple[float, ...]]:
+    """For each rule, the weight of the rows that it decides, by class."""
+    cells = doubles(len(examples.target.values) * (rules + 1))
+    _count_by_class.run(*_labelled(examples, None), model.predict(examples).rule, rules + 1, cells)
+    return [tuple(cells[number :: rules + 1]) for number in range(1, rules + 1)]
 
 
 def _in_the_models_classes(model: Model, examples: ExampleSet) -> ExampleSet:

@@ -235,7 +235,7 @@ def settle_order(
 
 
 @helper
-def _level_of(value: float, level: Doubles, first: int, count: int) -> int:
+def level_of(value: float, level: Doubles, first: int, count: int) -> int:
     """Binary search. NaN is past the last level."""
     if value != value:
         return count
@@ -262,7 +262,7 @@ def fill_matrix(columns: Columns, layout: Layout, first_row: int, last_row: int)
             else:
                 numbers = columns.numbers[attribute]
                 for row in range(block, end):
-                    matrix[row * width + slot] = _level_of(numbers[row], layout.level, first, count)
+                    matrix[row * width + slot] = level_of(numbers[row], layout.level, first, count)
 
 
 @Kernel

@@ -85,7 +85,7 @@ def sweep_curve(
 def _settings(training: TrainingSet, sweep: str, options: dict[str, Any]) -> list[int]:
     """From 1 to where the tree stops changing, evenly spaced on a logarithmic scale."""
     if sweep == "min-leaf":
-        most = max(2, int(sum(training.sample().counts) / 3))
+        most = max(2, int(sum(training.sample().counts) / 4))
     else:
         grown = options | {"unpruned": True, "confidence": None}
         most = max(1, *(leaf.depth for leaf in DecisionTree.learn(training, **grown).leaves()))
@@ -195,7 +195,7 @@ def draw(curve: Curve, title: str, suffix: str) -> bytes:
         axes.set_ylim(bottom=0)
         axes.minorticks_off()
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(frameon=False)
+        axes.legend(framealpha=1, edgecolor="white")
     picture = io.BytesIO()
     figure.savefig(picture, format=suffix.removeprefix("."))
     return picture.getvalue()

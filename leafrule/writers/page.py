@@ -12,10 +12,12 @@ _MOST_DEPTH = 200  # Browsers flatten elements that are nested over 512 deep.
 _STYLE = """
 body { max-width: 96rem; }
 main { display: flex; flex-wrap: wrap; gap: 0 2.5rem; align-items: flex-start; }
-section { flex: 1 1 30rem; min-width: 0; overflow-x: auto; }
+section { flex: 0 1 auto; min-width: 0; overflow-x: auto; }
+section:last-child { flex: 1 1 38rem; }
+.test { display: inline-block; }
 details > details, details > .leaf { margin-left: .35rem; padding-left: 1rem; border-left: 1px solid #ccc; }
 summary { cursor: pointer; } summary, .leaf { padding-block: .12rem; white-space: nowrap; }
-.class { padding: 0 .4rem; border-left: .35rem solid; white-space: nowrap; }
+.class { padding: 0 .4rem; border-left: .35rem solid; display: inline-block; }
 tr:has(:target) { background: #fff3c4; }
 """
 
@@ -47,7 +49,7 @@ def _rule_cells(rule: Rule, model: Model) -> tuple[str, ...]:
     times = lift(rule, model)
     return (
         f'<span id="rule-{rule.number}">{rule.number}</span>',
-        ' <span class="quiet">and</span> '.join(escaped(str(each)) for each in rule.conditions)
+        ' <span class="quiet">and</span> '.join(f'<span class="test">{escaped(str(each))}</span>' for each in rule.conditions)
         or ("always" if rule.number == 1 else "otherwise"),
         _badge(rule.label, model),
         amount(rule.rows),

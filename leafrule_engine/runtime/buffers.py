@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 Doubles = Annotated[MutableSequence[float], "d"]
 Ints = Annotated[MutableSequence[int], "i"]
+Longs = Annotated[MutableSequence[int], "q"]
 Codes = Annotated[MutableSequence[int], "H"]
 
 _NUMPY_PAYS_FROM = 500  # Items, once NumPy is imported.
@@ -47,6 +48,10 @@ def doubles(length: int, fill: float = 0.0) -> Doubles:
 
 def ints(length: int, fill: int = 0) -> Ints:
     return array("i", [fill]) * length
+
+
+def longs(length: int, fill: int = 0) -> Longs:
+    return array("q", [fill]) * length
 
 
 def codes(length: int, fill: int = 0) -> Codes:

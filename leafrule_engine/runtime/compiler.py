@@ -21,7 +21,7 @@ from leafrule_engine.runtime.switch import HELPERS, cache_folder, say
 
 # Kernels never allocate, so they need no runtime; and none divides by zero, so none checks.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_ITEM_TYPES = {"d": types.float64, "i": types.int32, "H": types.uint16, "Q": types.uint64}
+_ITEM_TYPES = {"d": types.float64, "i": types.int32, "H": types.uint16, "q": types.int64}
 _SCALAR_TYPES = {int: types.int64, float: types.float64, bool: types.boolean}
 _lock = threading.Lock()
 
