@@ -5,7 +5,7 @@
 that turns a leaf into a `Rule`. Names that start with an underscore are private.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self, TextIO
 
 from attrs import define, field, frozen
@@ -14,7 +14,7 @@ from example_class import Attribute, ExampleSet
 from leafrule_engine import routing
 from leafrule_engine.conditions import Condition, branch_condition, merge_bounds
 from leafrule_engine.criteria import EPSILON
-from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree
+from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, compacted
 from leafrule_engine.growth import Growth
 from leafrule_engine.one_row import Row, one_row
 from leafrule_engine.pruning import Witness
@@ -139,7 +139,7 @@ class DecisionTree:
     flat: FlatTree = field(repr=False)
     pruned: bool
     weighted: bool  # Whether its counts are sums of weights, rather than rows.
-    sizes: tuple[int, ...] = field(default=(), repr=False)  # Nodes as grown, and after each pruner.
+    had_tests: Sequence[bool] = field(default=(), repr=False)  # As grown, and after each pruner.
 
     # ---- Learning
 
@@ -154,14 +154,19 @@ class DecisionTree:
         settings, examples = growth.settings, growth.training.examples
         with recursion_room(MAX_DEPTH):
             cls._build(growth, settings.splitter(), ROOT, depth=0)
-        flat = growth.finish()
-        sizes = [flat.size]
+        flat, training, sample = growth.tree, growth.training, growth.sample
+        had_tests = [flat.branches[ROOT] > 0]
         for pruner in settings.pruners():
-            flat = pruner.prune(flat, growth.training, growth.sample, witness)
-            sizes.append(flat.size)
+            pruner.prune(flat, training, sample, witness)
+            had_tests.append(flat.branches[ROOT] > 0)
         weighted = examples.weights is not None or settings.class_weight is not None
         return cls(
-            examples.attributes, examples.target, flat, settings.is_pruned, weighted, tuple(sizes)
+            examples.attributes,
+            examples.target,
+            compacted(flat),
+            settings.is_pruned,
+            weighted,
+            had_tests,
         )
 
     @staticmethod

@@ -37,7 +37,9 @@ def _ours(algorithm: str, train: Any, test: Any) -> Score:
 
 
 def _scikit_learn(train: Any, test: Any) -> Score:
-    model = DecisionTreeClassifier(random_state=0).fit(pd.get_dummies(features(train)), train[TARGET])
+    model = DecisionTreeClassifier(random_state=0).fit(
+        pd.get_dummies(features(train)), train[TARGET]
+    )
     right = (model.predict(pd.get_dummies(features(test))) == test[TARGET]).sum()
     is_leaf = model.tree_.children_left < 0
     return right, (model.tree_.compute_node_depths()[is_leaf] - 1).sum()
@@ -46,7 +48,9 @@ def _scikit_learn(train: Any, test: Any) -> Score:
 def _outside(run: Any, learner: str, write: Any, suffix: str) -> Callable[[Any, Any], Score]:
     def score(train: Any, test: Any) -> Score:
         with tempfile.TemporaryDirectory() as folder:
-            files = [write(part, Path(folder, f"{n}{suffix}")) for n, part in enumerate((train, test))]
+            files = [
+                write(part, Path(folder, f"{n}{suffix}")) for n, part in enumerate((train, test))
+            ]
             figures = run(learner, *files)
         return figures and (figures[1], figures[2])
 
@@ -69,7 +73,9 @@ def cross_validated(learner: str, frame: Any) -> Score:
     scores = [score for rows in tested if (score := LEARNERS[learner](frame[~rows], frame[rows]))]
     if not scores:
         return None
-    return sum(right for right, _ in scores) / len(frame), statistics.mean(size for _, size in scores)
+    return sum(right for right, _ in scores) / len(frame), statistics.mean(
+        size for _, size in scores
+    )
 
 
 def summary(scores: list[Score]) -> Score:
@@ -88,9 +94,13 @@ def main() -> None:
     args = parser.parse_args()
     for group in args.groups:
         names = GROUPS[group].split()
-        rows = [[cross_validated(each, tables.real(name)) for each in args.learners] for name in names]
+        rows = [
+            [cross_validated(each, tables.real(name)) for each in args.learners] for name in names
+        ]
         rows.append([summary(list(column)) for column in zip(*rows, strict=True)])
-        cells = [[f"{each[0]:.2%} {each[1]:7.1f}" if each else "absent" for each in row] for row in rows]
+        cells = [
+            [f"{each[0]:.2%} {each[1]:7.1f}" if each else "absent" for each in row] for row in rows
+        ]
         lines = [[name, *row] for name, row in zip([*names, "mean"], cells, strict=True)]
         print("\n".join(aligned([[group, *args.learners], *lines])), end="\n\n", flush=True)
 

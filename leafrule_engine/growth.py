@@ -1,33 +1,33 @@
 """The state of a tree while `DecisionTree` grows it: its nodes so far, and each node's rows.
 
-Beside the list of rows there is one list for each sorted column, with the same segments. The lists
-are stacks. Children are built first branch first, so the next child's block is always the topmost,
-and it can grow upwards to take in a copy of the rows that lack its parent's value.
+The list of rows is a stack. Children are built first branch first, so the next child's block is
+always the topmost, and it can grow upwards to take in the rows that lack its parent's value.
 """
 
 from attrs import define
 
 from example_class import ExampleSet, LeafruleError
+from leafrule_engine.cells import (
+    Cells,
+    Part,
+    divide_cells,
+    fill_cells,
+    new_cells,
+    number_places,
+    take_in_lacking_rows,
+)
 from leafrule_engine.criteria import EPSILON
-from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, compacted, new_tree, summarise
-from leafrule_engine.partition import Segments, borrows, divide, new_segments, rearrange
+from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, new_tree, summarise
+from leafrule_engine.partition import Segments, divide, new_segments
 from leafrule_engine.routing import Columns, branch_for
 from leafrule_engine.runtime import progress, threads
-from leafrule_engine.runtime.buffers import (
-    BufferList,
-    Codes,
-    Doubles,
-    Ints,
-    IntsList,
-    doubles,
-    ints,
-    lengthen,
-)
+from leafrule_engine.runtime.buffers import Doubles, Ints, ints, lengthen, longs
 from leafrule_engine.runtime.switch import Kernel, helper
-from leafrule_engine.scoring import Bench, Guards, new_bench, score_attributes
+from leafrule_engine.scoring import score_attributes
 from leafrule_engine.settings import Settings
 from leafrule_engine.splitters import Candidates
-from leafrule_engine.training import Layout, Ranking, Sample, TrainingSet
+from leafrule_engine.training import Ranking, Sample, TrainingSet
+from leafrule_engine.workbench import PADDING, Bench, Guards, new_bench
 
 MAX_TREE_BYTES = 800_000_000  # Plus the allowance for each row.
 _TREE_BYTES_PER_ROW = 200
@@ -45,12 +45,11 @@ class Growth:
     least_errors: float  # A node with fewer errors is pure.
     least_weight: float  # A lighter node cannot fill two branches.
     _segments: Segments
-    _orders: IntsList
-    _lent_weights: Doubles  # Beside `rows`: the whole weights of a block that children share.
+    _cells: Cells
     _candidates: Candidates
     _guards: Guards
-    _bench: Bench
-    _benches: list[Bench]
+    _alone: tuple[Part, Bench]  # All the columns, for one thread.
+    _shared: list[tuple[Part, Bench]]
     _large: float  # From this many rows, a node is worth sharing among threads.
     _branches: list[int]  # By attribute.
     _nodes: int
@@ -66,17 +65,13 @@ class Growth:
         attributes = training.examples.attributes
         self._branches = [len(each.values) if each.is_nominal else 2 for each in attributes]
         self._nodes, self._room = 1, _FIRST_NODES
-        self._guards = guards = settings.guards()
+        self._guards = settings.guards()
         self.least_errors = settings.least_errors(sample)
-        self.least_weight = 2 * guards.min_leaf - EPSILON
-        self._segments = new_segments(training, sample, _FIRST_NODES)
-        self._lent_weights = doubles(0)
+        self.least_weight = 2 * self._guards.min_leaf - EPSILON
         self._candidates = settings.blank_candidates(attributes, sample)
-        self._orders = BufferList(ints(sample.size + 1) for _ in training.layout.sorted)
-        for order, attribute in zip(self._orders, training.layout.sorted, strict=True):
-            ranked, labels = training.ranking.rows[attribute], self._segments.labels
-            select_rows.run(ranked, len(ranked), labels, self.tree.classes, sample.weights, order)
-        self._set_up_benches(sample.size)
+        self._segments = new_segments(training, sample, _FIRST_NODES)
+        self._share_columns()
+        self._fill_cells()
 
     def is_settled(self, node: int) -> bool:
         """Whether a node has no examples, one class, or too few examples to divide."""
@@ -88,22 +83,13 @@ class Growth:
         tree, segments = self.tree, self._segments
         if node != ROOT and segments.lacking[tree.parent[node]]:
             self._take_in_lacking_rows(node)
-        training = self.training
-        job = (
-            tree,
-            node,
-            training.columns,
-            training.layout,
-            segments,
-            self._orders,
-            self._guards,
-            self._candidates,
-        )
+        columns, layout = self.training.columns, self.training.layout
+        job = (tree, node, columns, layout, segments, self._cells, self._guards, self._candidates)
         if segments.size[node] < self._large:
-            score_attributes.run(*job, self._bench)
+            score_attributes.run(*job, *self._alone)
         else:
             progress.report("growing", self._share_done(node))
-            threads.side_by_side(lambda bench: score_attributes.run(*job, bench), self._benches)
+            threads.side_by_side(lambda own: score_attributes.run(*job, *own), self._shared)
         return self._candidates
 
     def partition(self, node: int, attribute: int) -> range:
@@ -116,12 +102,11 @@ class Growth:
         cut, members = self._candidates.cut[attribute], self.sample.weights
         test = (attribute, cut, branches, training.columns, training.ranking, members)
         split_node.run(tree, node, first, *test, segments)
-        if self._orders:
-            job = (tree, node, segments, self._orders, self.least_errors)
-            if segments.size[node] < self._large:
-                split_orders.run(*job, self._bench)
-            else:
-                threads.side_by_side(lambda bench: split_orders.run(*job, bench), self._benches)
+        job = (tree, node, training.layout.coded_count, segments, self._cells, self.least_errors)
+        if segments.size[node] < 2 * self._large or not self._cells.entries:
+            divide_cells.run(*job, self._alone[0])
+        else:
+            threads.side_by_side(lambda own: divide_cells.run(*job, own[0]), self._shared)
         return range(first, last)
 
     def count_table(self, node: int, attribute: int) -> tuple[float, list[tuple[float, ...]]]:
@@ -142,40 +127,55 @@ class Growth:
             raise LeafruleError(f"the tree is over {MAX_DEPTH:,} levels deep; set --max-depth")
         return depth == self.settings.max_depth
 
-    def finish(self) -> FlatTree:
-        return compacted(self.tree)
+    def _share_columns(self) -> None:
+        layout, rows = self.training.layout, self.sample.size
 
-    def _set_up_benches(self, rows: int) -> None:
-        layout = self.training.layout
-
-        def benches(workers: int) -> list[Bench]:
+        def shared_by(workers: int) -> list[tuple[Part, Bench]]:
             slots = threads.shares(layout.coded_count, workers)
             scanned = threads.shares(layout.sorted_count, workers)[::-1]
-            return [
-                new_bench(layout, self._segments, *parts)
-                for parts in zip(slots, scanned, strict=True)
-            ]
+            parts = (
+                Part(
+                    coded.start,
+                    coded.stop,
+                    own.start,
+                    own.stop,
+                    moves_matrix=number == workers - 1,
+                    spare=longs(rows if own else 0),
+                    cursor=ints(len(self._segments.cursor) + PADDING),
+                )
+                for number, (coded, own) in enumerate(zip(slots, scanned, strict=True))
+            )
+            return [(part, new_bench(layout, self.tree.classes)) for part in parts]
 
         # Scanning a cell is several times the work of counting it.
-        self._large = threads.WORTH_SHARING / (1 + layout.sorted_count + layout.coded_count / 6)
+        self._large = threads.WORTH_SHARING / (
+            0.1 + 4 * layout.sorted_count + layout.coded_count / 2
+        )
         workers = threads.worker_count(self.settings.n_jobs) if rows >= self._large else 1
-        self._benches = benches(1)
-        self._bench = self._benches[0]
+        self._shared = shared_by(1)
+        self._alone = self._shared[0]
         if workers > 1:
-            self._benches = benches(workers)
+            self._shared = shared_by(workers)
+
+    def _fill_cells(self) -> None:
+        training, sample, rows = self.training, self.sample, len(self.training.examples)
+        self._cells, place_of = new_cells(training.layout, sample.size), ints(rows, -1)
+        number_places.run(sample, place_of)
+        job = (training.columns, training.layout, training.ranking, sample, place_of, rows)
+        threads.side_by_side(
+            lambda own: fill_cells.run(*job, self._guards.gap, self._cells, own[0]), self._shared
+        )
 
     def _take_in_lacking_rows(self, node: int) -> None:
-        segments = self._segments
+        segments, training = self._segments, self.training
         end = segments.start[node] + segments.size[node] + segments.lacking[self.tree.parent[node]]
-        if end > len(self._lent_weights):
-            length = max(end, len(segments.rows)) * 9 // 8
-            lengthen(segments.rows, length)
-            lengthen(self._lent_weights, length)
-            self._orders.lengthen_each(length)
-        training = self.training
+        if end > len(segments.rows.row):
+            for buffer in segments.rows:
+                lengthen(buffer, end * 9 // 8)
+            self._cells.reserve(end * 9 // 8, training.layout.coded_count)
         take_in_lacking_rows.run(
-            self.tree, node, training.columns, training.layout, segments, self._orders, self._lent_weights
-        )  # fmt: skip
+            self.tree, node, training.columns, training.layout, segments, self._cells
+        )
 
     def _share_done(self, node: int) -> float:
         """Finished rows have left the stack."""
@@ -191,21 +191,9 @@ class Growth:
                 "set --max-depth, or leave out many-valued columns with --ignore"
             )
         progress.report("growing", self._share_done(node))
-        self._room = min(most, self._nodes + min(self._nodes, 100_000))
+        self._room = min(most, self._nodes + min(self._nodes // 2, 100_000))
         self.tree.reserve(self._room)
         self._segments.reserve(self._room)
-
-
-@Kernel
-def select_rows(
-    ranked: Ints, length: int, labels: Codes, classes: int, weights: Doubles, order: Ints
-) -> None:
-    """Copy the rows that the tree learns from. `order` needs one spare item."""
-    size = 0
-    for place in range(length):
-        row = ranked[place]
-        order[size] = row
-        size += (weights[row] > 0) & (labels[row] < classes)
 
 
 @Kernel
@@ -242,9 +230,10 @@ def count_stump(
 ) -> None:
     _set_test(stump, ROOT, attribute, cut, branches, columns, ranking, members)
     for place in range(segments.start[node], segments.start[node] + segments.size[node]):
-        row = segments.rows[place]
-        line = 1 + branch_for(stump, ROOT, columns, row)
-        stump.counts[line * stump.classes + segments.labels[row]] += segments.weights[row]
+        line = 1 + branch_for(stump, ROOT, columns, segments.rows.row[place])
+        stump.counts[line * stump.classes + segments.rows.label[place]] += segments.rows.weight[
+            place
+        ]
 
 
 @helper
@@ -283,65 +272,3 @@ def values_around(
     while high < known and members[ranked[high]] == 0:
         high += 1
     return values[ranked[low]] if low >= 0 else cut, values[ranked[high]] if high < known else cut
-
-
-@Kernel
-def split_orders(
-    tree: FlatTree,
-    node: int,
-    segments: Segments,
-    orders: IntsList,
-    least_errors: float,
-    bench: Bench,
-) -> None:
-    """Divide the sorted lists as the rows were divided, unless every child is pure."""
-    most_errors = 0.0
-    for child in range(tree.first_child[node], tree.first_child[node] + tree.branches[node]):
-        most_errors = max(most_errors, tree.errors[child])
-    if most_errors >= least_errors:
-        for index in range(bench.first_sorted, bench.last_sorted):
-            rearrange(orders[index], tree, node, segments, bench.spare, bench.cursor)
-
-
-@Kernel
-def take_in_lacking_rows(
-    tree: FlatTree,
-    node: int,
-    columns: Columns,
-    layout: Layout,
-    segments: Segments,
-    orders: IntsList,
-    lent_weights: Doubles,
-) -> None:
-    """Add the rows that lack the parent's value to a node's segment, with part of their weight."""
-    if not borrows(tree, node, segments):
-        return
-    parent = tree.parent[node]
-    first, count = segments.start[parent], segments.lacking[parent]
-    start, end = segments.start[node], segments.start[node] + segments.size[node]
-    # The first child to borrow finds the weights whole. A share of -1 records that they are saved.
-    is_first = segments.share[parent] >= 0
-    segments.share[parent] = -1.0
-    for index in range(count):
-        row = segments.rows[first + index]
-        if is_first:
-            lent_weights[first + index] = segments.weights[row]
-        segments.rows[end + index] = row
-        segments.weights[row] = lent_weights[first + index] * segments.share[node]
-    for index in range(layout.sorted_count):
-        _merge(orders[index], columns.numbers[layout.sorted[index]], first, count, start, end)
-    segments.size[node] += count
-
-
-@helper
-def _merge(order: Ints, values: Doubles, first: int, count: int, start: int, end: int) -> None:
-    """Merge `count` rows from `first` into `order[start:end]`, from the top down. NaN stays last."""
-    own = end - 1
-    for lent in range(count - 1, -1, -1):
-        row = order[first + lent]
-        value = values[row]
-        if value == value:
-            while own >= start and not values[order[own]] <= value:
-                order[own + lent + 1] = order[own]
-                own -= 1
-        order[own + lent + 1] = row

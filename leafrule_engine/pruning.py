@@ -11,9 +11,9 @@ from attrs import frozen
 
 from leafrule_engine.conditions import Condition, conditions_to
 from leafrule_engine.criteria import EPSILON
-from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, compacted, copy_test, new_tree, summarise
-from leafrule_engine.partition import Segments, borrows, divide, new_segments
-from leafrule_engine.routing import Columns, branch_for
+from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, copy_test, new_tree, summarise
+from leafrule_engine.partition import Segments, borrows, copy_row, divide, new_segments
+from leafrule_engine.routing import Columns, branch_of, test_at
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import Doubles, Ints, doubles
 from leafrule_engine.runtime.switch import Kernel, helper
@@ -50,8 +50,8 @@ class Pruner(ABC):
     @abstractmethod
     def prune(
         self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
-    ) -> FlatTree:
-        """A tree that is no larger. The one passed in is used up."""
+    ) -> None:
+        """Cut a tree back, in place."""
 
 
 @frozen
@@ -60,7 +60,7 @@ class Collapser(Pruner):
 
     def prune(
         self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
-    ) -> FlatTree:
+    ) -> None:
         errors, before = doubles(tree.size), tree.branches[:]
         collapse.run(tree, tree.size, errors)
         for node in range(tree.size) if witness else ():
@@ -69,7 +69,6 @@ class Collapser(Pruner):
                 witness(
                     Decision(self, path, Verdict.MADE_LEAF, tree.errors[node], errors[node], None)
                 )
-        return compacted(tree)
 
 
 @Kernel
@@ -108,9 +107,9 @@ class ErrorPruner(Pruner):
 
     def prune(
         self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
-    ) -> FlatTree:
+    ) -> None:
         job = self._job(tree, training, sample)
-        while tree.size > 1 and job.cursor[0] != NO_NODE:
+        while tree.branches[ROOT] and job.cursor[0] != NO_NODE:
             job.cursor[2] = NO_NODE
             prune_some.run(job, 1 if witness else _ROWS_PER_CALL)
             _, _, node, verdict = job.cursor
@@ -119,7 +118,6 @@ class ErrorPruner(Pruner):
                 if witness:
                     path = conditions_to(node, tree, training.examples.attributes)
                     witness(Decision(self, path, Verdict(verdict), *job.compared))
-        return compacted(tree)
 
     def _job(self, tree: FlatTree, training: TrainingSet, sample: Sample) -> _Job:
         from statistics import NormalDist
@@ -235,7 +233,7 @@ def _if_raised(job: _Job, parent: int, top: int) -> float:
     start, size = segments.start[parent] + 0, segments.size[parent] + 0
     if job.is_complete:
         own = segments.size[top]
-        _move_up(segments.rows, start, start + own, segments.start[top] - start)
+        _move_up(segments, start, start + own, segments.start[top] - start)
         start, size = start + own, size - own
     segments.start[top], segments.size[top] = start, size
     node, total = top, 0.0
@@ -268,10 +266,17 @@ def _trial_leaf(job: _Job, node: int) -> float:
 
 
 @helper
-def _move_up(rows: Ints, source: int, target: int, count: int) -> None:
+def _swap(segments: Segments, place: int, other: int) -> None:
+    copy_row(segments.rows, place, segments.spare, 0)
+    copy_row(segments.rows, other, segments.rows, place)
+    copy_row(segments.spare, 0, segments.rows, other)
+
+
+@helper
+def _move_up(segments: Segments, source: int, target: int, count: int) -> None:
     """Move a block to a later place. The rows that it passes end up below it, in some order."""
-    for index in range(count - 1, -1, -1):
-        rows[source + index], rows[target + index] = rows[target + index], rows[source + index]
+    for index in range(count - 1 if source != target else -1, -1, -1):
+        _swap(segments, source + index, target + index)
 
 
 @helper
@@ -282,9 +287,9 @@ def _borrow(job: _Job, node: int) -> None:
         parent = job.tree.parent[node]
         count = segments.lacking[parent]
         start = segments.start[node] - count
-        _move_up(segments.rows, job.lent_from[parent], start, count)
+        _move_up(segments, job.lent_from[parent], start, count)
         for place in range(start, start + count):
-            segments.weights[segments.rows[place]] *= segments.share[node]
+            segments.rows.weight[place] *= segments.share[node]
         job.lent_from[parent] = segments.start[node] = start
         segments.size[node] += count
 
@@ -292,12 +297,11 @@ def _borrow(job: _Job, node: int) -> None:
 @helper
 def _give_back(job: _Job, node: int) -> None:
     """Undo `_borrow`: gather those rows at the segment's start, and restore their weights."""
-    tree, segments, rows = job.tree, job.segments, job.segments.rows
+    tree, segments = job.tree, job.segments
     if borrows(tree, node, segments):
-        parent, gathered = tree.parent[node], segments.start[node] + 0
+        test, gathered = test_at(tree, tree.parent[node], job.columns), segments.start[node] + 0
         for place in range(gathered, gathered + segments.size[node]):
-            row = rows[place]
-            if branch_for(tree, parent, job.columns, row) == tree.branches[parent]:
-                segments.weights[row] /= segments.share[node]
-                rows[place], rows[gathered] = rows[gathered], row
+            if branch_of(test, segments.rows.row[place]) == test.branches:
+                segments.rows.weight[place] /= segments.share[node]
+                _swap(segments, place, gathered)
                 gathered += 1

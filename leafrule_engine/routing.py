@@ -127,14 +127,40 @@ def predict_one(tree: FlatTree, columns: Columns) -> int:
     return classify_row(tree, columns, 0, doubles(tree.classes), cast(Doubles, {}))[0]
 
 
+class Test(NamedTuple):
+    """A node's test with its column, fetched once for a loop over rows."""
+
+    is_nominal: bool
+    branches: int
+    threshold: float
+    codes: Codes
+    numbers: Doubles
+
+
+@helper
+def test_at(tree: FlatTree, node: int, columns: Columns) -> Test:
+    attribute = tree.attribute[node]
+    return Test(
+        columns.is_nominal[attribute] != 0,
+        tree.branches[node] + 0,
+        tree.threshold[node],
+        columns.codes[attribute],
+        columns.numbers[attribute],
+    )
+
+
+@helper
+def branch_of(test: Test, row: int) -> int:
+    """The branch that a row takes, or one past the last if its value is missing."""
+    if test.is_nominal:
+        return min(test.codes[row], test.branches)
+    value = test.numbers[row]
+    return (value > test.threshold) + 2 * (value != value)
+
+
 @helper
 def branch_for(tree: FlatTree, node: int, columns: Columns, row: int) -> int:
-    """The branch that a row takes at a node, or one past the last if its value is missing."""
-    attribute = tree.attribute[node]
-    if columns.is_nominal[attribute]:
-        return min(columns.codes[attribute][row], tree.branches[node])
-    value = columns.numbers[attribute][row]
-    return (value > tree.threshold[node]) + 2 * (value != value)
+    return branch_of(test_at(tree, node, columns), row)
 
 
 @helper

@@ -14,7 +14,7 @@ from example_class import Attribute, LeafruleError
 from leafrule_engine.criteria import ENTROPY, EPSILON, Entropy, Gini, Pairwise
 from leafrule_engine.pruning import Collapser, ErrorPruner, Pruner
 from leafrule_engine.runtime.buffers import doubles, ints
-from leafrule_engine.scoring import Guards
+from leafrule_engine.workbench import Guards
 from leafrule_engine.splitters import (
     Candidates,
     GainRatioSplitter,
@@ -22,7 +22,7 @@ from leafrule_engine.splitters import (
     RandomSplitter,
     Splitter,
 )
-from leafrule_engine.training import Sample
+from leafrule_engine.training import C45_GAP, Sample
 
 SPLITTERS: dict[str, Callable[[int], Splitter]] = {  # Each is made from a seed.
     "gain": lambda _: GainSplitter(Entropy()),
@@ -33,7 +33,6 @@ SPLITTERS: dict[str, Callable[[int], Splitter]] = {  # Each is made from a seed.
 }
 C45_MIN_LEAF = 2.0
 C45_CONFIDENCE = 0.25
-C45_GAP = 1e-5
 C45_MANY_VALUES = 0.3  # As a share of the training rows.
 
 

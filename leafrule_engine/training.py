@@ -6,8 +6,8 @@ table. Any other numeric column is *sorted*: a node scans its rows in order of v
 
 from array import array
 from collections.abc import Mapping
-from itertools import accumulate
-from math import log2
+from itertools import accumulate, pairwise
+from math import log2, nan
 from typing import NamedTuple, Self
 
 from attrs import evolve, field, frozen
@@ -19,6 +19,7 @@ from leafrule_engine.runtime import threads
 from leafrule_engine.runtime.buffers import (
     BufferList,
     Codes,
+    CodesList,
     Doubles,
     Ints,
     IntsList,
@@ -31,9 +32,10 @@ from leafrule_engine.runtime.buffers import (
 from leafrule_engine.runtime.switch import Kernel, expect, helper
 
 FEW_LEVELS = 48  # Up to this many different numbers, counting beats scanning.
+C45_GAP = 1e-5  # C4.5 does not cut between numbers that are closer than this.
+MAX_ROWS = 200_000_000
 MAX_COUNT_CELLS = 20_000_000  # All coded columns' values, times the classes.
 _MOST_LOGS = 1 << 20
-_ROWS_PER_BLOCK = 512  # Of the code matrix, so that a block stays in the cache while it is filled.
 _SECONDS_PER_CODE = 0.25e-6  # Uncompiled, for one cell at one level of the tree.
 _SECONDS_PER_NUMBER = 1.5e-6
 
@@ -42,8 +44,8 @@ class Layout(NamedTuple):
     """The columns as the search for tests reads them."""
 
     coded_count: int
-    coded: Ints  # The attribute in each slot of the matrix.
-    matrix: Codes  # Row after row, so that a row's codes share a cache line.
+    coded: Ints  # The attribute in each slot.
+    codes: CodesList  # By slot.
     first_line: Ints  # In the count table, by slot. A slot's last line is for missing values.
     level: Doubles  # By line: the number that a numeric column's code stands for.
     sorted_count: int
@@ -84,13 +86,19 @@ class TrainingSet:
             return examples
         if (classes := len(examples.target.values)) > MAX_CLASSES:
             raise LeafruleError(f"{classes:,} classes is over the limit of {MAX_CLASSES:,}")
+        if len(examples) > MAX_ROWS:
+            raise LeafruleError(f"{len(examples):,} rows is over the limit of {MAX_ROWS:,}")
         expect(uncompiled_seconds(examples))
         columns = columns_of(examples.attributes, examples.columns)
         workers = threads.worker_count(n_jobs)
         if len(examples) * len(examples.attributes) < threads.WORTH_SHARING:
             workers = 1
         ranking, levels = _rank(columns, len(examples), workers)
-        return cls(examples, columns, _lay_out(examples, columns, levels, workers), ranking)
+        return cls(examples, columns, _lay_out(examples, columns, levels), ranking)
+
+    @property
+    def labels(self) -> Codes:
+        return view(self.examples.labels)
 
     def repeated(self, repeats: Doubles) -> Self:
         """The same columns with each row taken so many times: 0 or 1 for a fold, say."""
@@ -119,7 +127,7 @@ class TrainingSet:
         own = ones if examples.weights is None else view(examples.weights)
         repeats = ones if self.repeats is None else self.repeats
         size, lightest, members = weigh_rows.run(
-            view(examples.labels), own, repeats, factors, len(factors), sample
+            self.labels, own, repeats, factors, len(factors), sample
         )
         if not EPSILON <= sum(sample.counts) < 1e100:
             raise LeafruleError(
@@ -138,58 +146,70 @@ def uncompiled_seconds(examples: ExampleSet) -> float:
     return len(examples) * row_seconds * log2(len(examples) + 1) / 2
 
 
-def _rank(columns: Columns, rows: int, workers: int) -> tuple[Ranking, dict[int, Doubles]]:
-    """Sort each numeric column, and note the values of those that have few."""
+class _Levels(NamedTuple):
+    values: Doubles
+    codes: Codes
+
+
+def _rank(columns: Columns, rows: int, workers: int) -> tuple[Ranking, dict[int, _Levels]]:
+    """Sort each numeric column, and code those that have few values, all well apart."""
     count = len(columns.is_nominal)
     numeric = [attribute for attribute in range(count) if not columns.is_nominal[attribute]]
     ranking = Ranking(BufferList([ints(0)] * count), ints(count))
-    levels: dict[int, Doubles] = {}
+    levels: dict[int, _Levels] = {}
 
     def rank(part: range) -> None:
-        group = ints(rows if part else 0)
+        run_of = ints(rows if part else 0)
         for attribute in numeric[part.start : part.stop]:
             values, order, first = columns.numbers[attribute], ints(rows), doubles(FEW_LEVELS)
             rising = rows_by_value(values)
-            different = settle_order.run(values, rows, rising, len(rising), group, order, first)
+            different = settle_order.run(values, rows, rising, len(rising), run_of, order, first)
             ranking.rows[attribute], ranking.known[attribute] = order, len(rising)
-            if different <= FEW_LEVELS:
-                levels[attribute] = first[:different]
+            first = first[:different]
+            if different <= FEW_LEVELS and all(
+                are_apart(*pair, C45_GAP) for pair in pairwise(first)
+            ):
+                levels[attribute] = coded = _Levels(first, codes(rows, MISSING))
+                code_levels.run(values, order, len(rising), coded.values, coded.codes)
 
     threads.side_by_side(rank, threads.shares(len(numeric), workers if numeric else 1))
     return ranking, levels
 
 
-def _lay_out(
-    examples: ExampleSet, columns: Columns, levels: dict[int, Doubles], workers: int
-) -> Layout:
-    values = {
-        number: doubles(len(attribute.values)) if attribute.is_nominal else levels[number]
+def _lay_out(examples: ExampleSet, columns: Columns, levels: dict[int, _Levels]) -> Layout:
+    coded = {
+        number: levels.get(number) or _Levels(doubles(len(attribute.values)), columns.codes[number])
         for number, attribute in enumerate(examples.attributes)
         if attribute.is_nominal or number in levels
     }
-    first_line = array("i", accumulate((len(each) + 1 for each in values.values()), initial=0))
+    first_line = array(
+        "i", accumulate((len(each.values) + 1 for each in coded.values()), initial=0)
+    )
     if (cells := first_line[-1] * len(examples.target.values)) > MAX_COUNT_CELLS:
         raise LeafruleError(
             f"the columns' values times the classes come to {cells:,}, over the limit of "
             f"{MAX_COUNT_CELLS:,}; leave out many-valued columns with --ignore"
         )
     level = doubles(0)
-    for each in values.values():
-        level.extend(each)
+    for each in coded.values():
+        level.extend(each.values)
         level.append(float("nan"))
-    scanned = array("i", [n for n in range(len(examples.attributes)) if n not in values])
+    scanned = array("i", [n for n in range(len(examples.attributes)) if n not in coded])
     logs = doubles(min(len(examples) + 1, _MOST_LOGS))
     fill_logs.run(logs, len(logs))
-    matrix = codes(len(examples) * len(values))
-    coded = array("i", values)
-    layout = Layout(
-        len(coded), coded, matrix, first_line, level, len(scanned), scanned, len(logs), logs
-    )
-    threads.side_by_side(
-        lambda part: fill_matrix.run(columns, layout, part.start, part.stop),
-        threads.shares(len(examples), workers if coded else 1),
-    )
-    return layout
+    by_slot = array("i", coded), BufferList(each.codes for each in coded.values())
+    return Layout(len(coded), *by_slot, first_line, level, len(scanned), scanned, len(logs), logs)
+
+
+@helper
+def gap_between(value: float, following: float, gap: float) -> float:
+    """The gap shrinks with the values, so that a column of tiny numbers can still be cut."""
+    return gap * min(1.0, max(-value, following))
+
+
+@helper
+def are_apart(value: float, following: float, gap: float) -> bool:
+    return value + gap_between(value, following, gap) < following
 
 
 @Kernel
@@ -208,61 +228,44 @@ def holds_missing(column: Codes, rows: int) -> bool:
 
 @Kernel
 def settle_order(
-    values: Doubles, rows: int, rising: Ints, known: int, group: Ints, order: Ints, levels: Doubles
+    values: Doubles, rows: int, rising: Ints, known: int, run_of: Ints, order: Ints, levels: Doubles
 ) -> int:
     """Copy `rising` to `order`, with equal values in row order and missing ones last.
 
     Sums then run in one order whichever library sorted. Returns the number of different values,
     and leaves the first few in `levels`. `rising` is used up.
     """
-    different, start = 0, 0
+    for row in range(rows):
+        run_of[row] = -1
+    different, start, previous = 0, 0, nan
     for place in range(known):
-        row = rising[place]
-        if place == 0 or values[row] != values[order[place - 1]]:
+        order[place] = row = rising[place]
+        rising[place] = place
+        if values[row] == previous:
+            run_of[row] = run_of[order[start]] = start
+        else:
+            previous, start = values[row], place
             if different < FEW_LEVELS:
-                levels[different] = values[row]
-            different, start = different + 1, place
-        order[place], group[row], rising[place] = row, start, place
+                levels[different] = previous
+            different += 1
     next_missing = known
     for row in range(rows if different < rows else 0):
-        if values[row] == values[row]:
-            order[rising[group[row]]] = row
-            rising[group[row]] += 1
-        else:
+        if run_of[row] >= 0:
+            order[rising[run_of[row]]] = row
+            rising[run_of[row]] += 1
+        elif values[row] != values[row]:
             order[next_missing] = row
             next_missing += 1
     return different
 
 
-@helper
-def level_of(value: float, level: Doubles, first: int, count: int) -> int:
-    """Binary search. NaN is past the last level."""
-    if value != value:
-        return count
-    low = 0
-    while count > 1:
-        half = count // 2
-        low += half * (level[first + low + half] <= value)
-        count -= half
-    return low
-
-
 @Kernel
-def fill_matrix(columns: Columns, layout: Layout, first_row: int, last_row: int) -> None:
-    matrix, width = layout.matrix, layout.coded_count
-    for block in range(first_row, last_row, _ROWS_PER_BLOCK):
-        end = min(block + _ROWS_PER_BLOCK, last_row)
-        for slot in range(width):
-            attribute, first = layout.coded[slot], layout.first_line[slot]
-            count = layout.first_line[slot + 1] - first - 1
-            if columns.is_nominal[attribute]:
-                column = columns.codes[attribute]
-                for row in range(block, end):
-                    matrix[row * width + slot] = min(column[row], count)
-            else:
-                numbers = columns.numbers[attribute]
-                for row in range(block, end):
-                    matrix[row * width + slot] = level_of(numbers[row], layout.level, first, count)
+def code_levels(values: Doubles, order: Ints, known: int, levels: Doubles, column: Codes) -> None:
+    level = 0
+    for place in range(known):
+        if values[order[place]] != levels[level]:
+            level += 1
+        column[order[place]] = level
 
 
 @Kernel

@@ -60,9 +60,9 @@ def why_one_rule(model: Model, args: Namespace) -> str | None:
         return f"no other rule pays for its conditions; try {balance}--algorithm id3"
     if args.max_depth == 0:
         return "--max-depth 0 allows no test"
-    if len(model.sizes) > 2 and model.sizes[1] > 1:
+    if model.pruned and model.had_tests[1]:
         return f"pruning removed every test, as none is likely to help on new rows; try {balance}--unpruned"
-    if model.sizes[0] > 1:
+    if model.had_tests[0]:
         return f"no test lowers the training errors; try {balance}--algorithm id3"
     least = C45_MIN_LEAF * (args.algorithm == "c45") if args.min_leaf is None else args.min_leaf
     if sum(counts) < 2 * least:

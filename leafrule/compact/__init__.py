@@ -39,9 +39,16 @@ def learn_rule_list(
     for option in tree_options:
         raise LeafruleError(f"--{option.replace('_', '-')} does not apply to compact rules")
     require(max_rules is None or is_count(max_rules, 1), "max-rules", max_rules, "1 or more")
-    expect(_SEARCH_TO_TREE * uncompiled_seconds(examples if isinstance(examples, ExampleSet) else examples.examples))
+    expect(
+        _SEARCH_TO_TREE
+        * uncompiled_seconds(examples if isinstance(examples, ExampleSet) else examples.examples)
+    )
     training = TrainingSet.of(examples, n_jobs)
-    shared = {"class_weight": class_weight, "n_jobs": n_jobs, "weights_are_repeats": weights_are_repeats}
+    shared = {
+        "class_weight": class_weight,
+        "n_jobs": n_jobs,
+        "weights_are_repeats": weights_are_repeats,
+    }
     tree = DecisionTree.learn(training, algorithm="c45", unpruned=True, seed=seed, **shared)
     sample, dice = training.sample(class_weight), Random(seed)
     bins, data = binned(training, sample, tree.flat, dice)
@@ -63,10 +70,14 @@ def _price(search: ListSearch, unit: float, classes: int) -> float:
     return unit * (P["a"] + P["b"] * sqrt(noise))
 
 
-def _search(data: Binned, sample: Sample, most_rules: int, budget: float, dice: Random) -> ListSearch:
+def _search(
+    data: Binned, sample: Sample, most_rules: int, budget: float, dice: Random
+) -> ListSearch:
     """Search from several defaults. The first search also sets the price."""
     classes, unit = len(sample.counts), sum(sample.counts) / sample.size
-    defaults = sorted((c for c in range(classes) if sample.counts[c]), key=lambda c: -sample.counts[c])
+    defaults = sorted(
+        (c for c in range(classes) if sample.counts[c]), key=lambda c: -sample.counts[c]
+    )
     price, best, left = P["first"] * unit / len(defaults) ** 0.25, None, budget
     for start in range(P["restarts"]):
         search = ListSearch(data, price, most_rules, defaults[start % len(defaults)], dice)
@@ -75,7 +86,9 @@ def _search(data: Binned, sample: Sample, most_rules: int, budget: float, dice: 
         for done in range(ROUNDS):
             progress.report("searching", 1 - (left - search.work) / budget)
             before = search.work
-            search.improve(P["temp"] * max(0.0, 1 - max(done / (ROUNDS - 2), 2 * before / left)), left)
+            search.improve(
+                P["temp"] * max(0.0, 1 - max(done / (ROUNDS - 2), 2 * before / left)), left
+            )
             search.settle_default(classes)
             if best is None and done == P.get("when", 1):
                 search.set_price(price := _price(search, unit, len(defaults)))
@@ -95,7 +108,11 @@ def _rule_list(
     """The rules in the table's own terms, with their counts from all the training rows."""
     examples = evolve(training.examples, weights=sample.weights)
     listed = [
-        ListedRule(tuple(bins[attribute].condition(mask) for attribute, mask in conditions), label, tuple(sample.counts))
+        ListedRule(
+            tuple(bins[attribute].condition(mask) for attribute, mask in conditions),
+            label,
+            tuple(sample.counts),
+        )
         for conditions, label in search.found()
     ]
     model = RuleList(examples.attributes, examples.target, tuple(listed), weighted)

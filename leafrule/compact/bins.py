@@ -13,9 +13,19 @@ from example_class import MISSING, Attribute, Column, Kind
 from leafrule_engine.conditions import Above, AtMost, Condition, Equals, IsMissing, OneOf
 from leafrule_engine.lists.covering import BIT_MODULUS, MOST_BINS, WORD, Binned, fill_bits
 from leafrule_engine.flat import FlatTree
-from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, codes, ints, longs, tally, take, view
+from leafrule_engine.runtime.buffers import (
+    Codes,
+    Doubles,
+    Ints,
+    codes,
+    ints,
+    longs,
+    tally,
+    take,
+    view,
+)
 from leafrule_engine.runtime.switch import Kernel
-from leafrule_engine.training import Sample, TrainingSet, level_of
+from leafrule_engine.training import Sample, TrainingSet
 
 MOST_ROWS = 200_000  # A larger table is searched on a random sample.
 _TREE_EDGES, _EVEN_EDGES = 36, 11
@@ -75,7 +85,9 @@ def binned(
     cuts: dict[int, list[tuple[float, float]]] = {}
     for node in sorted(range(tree.size), key=lambda node: -tree.weight[node]):
         if tree.branches[node]:
-            cuts.setdefault(tree.attribute[node], []).append((tree.threshold[node], tree.next_value[node]))
+            cuts.setdefault(tree.attribute[node], []).append(
+                (tree.threshold[node], tree.next_value[node])
+            )
     width = len(examples.attributes)
     every, matrix = [], codes(len(rows) * width)
     for number, attribute in enumerate(examples.attributes):
@@ -91,8 +103,8 @@ def binned(
             _bin_codes.run(column, len(rows), lookup, len(counts), matrix, width, number)
         else:
             bins = Bins(attribute, edges=_edges(attribute, column, cuts.get(number, [])))
-            floors = array("d", [-math.inf, *(math.nextafter(edge, math.inf) for edge in bins.edges)])
-            _bin_numbers.run(column, len(rows), floors, len(floors), matrix, width, number)
+            edges = array("d", bins.edges)
+            _bin_numbers.run(column, len(rows), edges, len(edges), matrix, width, number)
         every.append(bins)
     words = -(-len(rows) // WORD)
     first_bin = array("i", accumulate((bins.count + 1 for bins in every), initial=0))
@@ -121,24 +133,35 @@ def _edges(attribute: Attribute, column: Column, cuts: list[tuple[float, float]]
     """The tree's main thresholds, and then even quantiles."""
     values = sorted(value for value in column[:_QUANTILE_ROWS].tolist() if value == value)
     different = list(dict.fromkeys(values))
-    gaps = dict(list(dict(cuts).items())[: _TREE_EDGES])
+    gaps = dict(list(dict(cuts).items())[:_TREE_EDGES])
     room = max(_EVEN_EDGES, 2 * _EVEN_EDGES - len(gaps))
     if len(different) <= room:
         places = range(1, len(different))
     else:
-        places = {bisect_left(different, values[len(values) * n // (room + 1)]) for n in range(1, room + 1)} - {0}
+        places = {
+            bisect_left(different, values[len(values) * n // (room + 1)])
+            for n in range(1, room + 1)
+        } - {0}
     gaps = {different[place - 1]: different[place] for place in places} | gaps
     unit = _DAY if attribute.kind is Kind.DATE else 1.0
     return sorted({roundest_between(low, high, unit) for low, high in gaps.items()})
 
 
 @Kernel
-def _bin_codes(column: Codes, rows: int, lookup: Codes, values: int, matrix: Codes, width: int, place: int) -> None:
+def _bin_codes(
+    column: Codes, rows: int, lookup: Codes, values: int, matrix: Codes, width: int, place: int
+) -> None:
     for row in range(rows):
         matrix[row * width + place] = lookup[min(column[row], values)]
 
 
 @Kernel
-def _bin_numbers(column: Doubles, rows: int, floors: Doubles, count: int, matrix: Codes, width: int, place: int) -> None:
+def _bin_numbers(
+    column: Doubles, rows: int, edges: Doubles, count: int, matrix: Codes, width: int, place: int
+) -> None:
     for row in range(rows):
-        matrix[row * width + place] = level_of(column[row], floors, 0, count)
+        value, low, high = column[row], 0, count
+        while low < high:  # Binary search.
+            middle = (low + high) // 2
+            low, high = (low, middle) if value <= edges[middle] else (middle + 1, high)
+        matrix[row * width + place] = low + (value != value)

@@ -26,7 +26,9 @@ class ListSearch:
     _most_rules: int  # Without the default.
     _free: list[int]
 
-    def __init__(self, data: Binned, price: float, most_rules: int, default: int, dice: Random) -> None:
+    def __init__(
+        self, data: Binned, price: float, most_rules: int, default: int, dice: Random
+    ) -> None:
         slots, bins = most_rules + _SPARE_SLOTS, data.first_bin[-1]
         rules = Rules(
             slots,
@@ -129,14 +131,18 @@ class ListSearch:
         if seed < 0:
             return []
         latest = rules.rank[rules.owner[seed]]
-        return self._insert_draft(DEFAULT, seed, latest if self._below(2) else self._below(latest + 1))
+        return self._insert_draft(
+            DEFAULT, seed, latest if self._below(2) else self._below(latest + 1)
+        )
 
     def _replace(self, temperature: float) -> None:
         """Take out a rule, or two of one class, and grow others. Undo that if it costs too much."""
         rules, errors = self._state.rules, self.errors
         old = [rules.order[self._below(self.size)]]
         label = rules.label[old[0]]
-        if self._below(2) and (kin := [s for s in self._listed() if rules.label[s] == label and s != old[0]]):
+        if self._below(2) and (
+            kin := [s for s in self._listed() if rules.label[s] == label and s != old[0]]
+        ):
             old.append(kin[self._below(len(kin))])
         is_full = self.size == self._most_rules  # Then a rule from anywhere may be the better one.
         places = [self._withdraw(slot) for slot in old]

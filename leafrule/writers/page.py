@@ -49,7 +49,9 @@ def _rule_cells(rule: Rule, model: Model) -> tuple[str, ...]:
     times = lift(rule, model)
     return (
         f'<span id="rule-{rule.number}">{rule.number}</span>',
-        ' <span class="quiet">and</span> '.join(f'<span class="test">{escaped(str(each))}</span>' for each in rule.conditions)
+        ' <span class="quiet">and</span> '.join(
+            f'<span class="test">{escaped(str(each))}</span>' for each in rule.conditions
+        )
         or ("always" if rule.number == 1 else "otherwise"),
         _badge(rule.label, model),
         amount(rule.rows),

@@ -144,7 +144,9 @@ def _tally(search: Search, label: int, place: int, sample: int) -> tuple[float, 
                     weight = data.weights[row]
                     total, found = total + weight, found + 1
                     for attribute in range(width):
-                        counts[data.first_bin[attribute] + data.matrix[row * width + attribute]] += weight
+                        counts[
+                            data.first_bin[attribute] + data.matrix[row * width + attribute]
+                        ] += weight
                 bits &= bits - 1
                 desk.work[0] += 4
             word += 1
@@ -173,7 +175,9 @@ def _merit_of(search: Search, attribute: int, mask: int) -> float:
 
 
 @helper
-def _best_condition(search: Search, gained: float, lost: float, seed: int) -> tuple[float, int, int]:
+def _best_condition(
+    search: Search, gained: float, lost: float, seed: int
+) -> tuple[float, int, int]:
     """From the tallies: the best condition's merit, attribute and mask. The seed row must pass."""
     data, desk = search.data, search.desk
     best, best_attribute, best_mask = -1e300, 0, 0
@@ -198,7 +202,9 @@ def _best_condition(search: Search, gained: float, lost: float, seed: int) -> tu
 
 
 @helper
-def _best_bound(desk: Desk, first: int, bins: int, own: int, gained: float, lost: float) -> tuple[float, int]:
+def _best_bound(
+    desk: Desk, first: int, bins: int, own: int, gained: float, lost: float
+) -> tuple[float, int]:
     """Among neighbouring bounds that do equally well, the middle one leaves most room for error."""
     best, low, high, is_upper = -1e300, 0, 0, True
     gained_below = lost_below = 0.0
@@ -221,7 +227,9 @@ def _best_bound(desk: Desk, first: int, bins: int, own: int, gained: float, lost
 
 
 @helper
-def _best_values(search: Search, first: int, nameable: int, bins: int, own: int) -> tuple[float, int]:
+def _best_values(
+    search: Search, first: int, nameable: int, bins: int, own: int
+) -> tuple[float, int]:
     """Add values one by one, while each pays its part of a condition's price."""
     desk, best, mask = search.desk, -1e300, 0
     gained = lost = 0.0
@@ -252,7 +260,9 @@ def _best_place(search: Search, slot: int) -> tuple[int, float]:
         bits = desk.chosen[word] & ~(same ^ wrong)
         while bits:
             row = row_at(data, word, bits)
-            desk.by_rank[rules.rank[rules.owner[row]]] += data.weights[row] * (1 if bits & -bits & same else -1)
+            desk.by_rank[rules.rank[rules.owner[row]]] += data.weights[row] * (
+                1 if bits & -bits & same else -1
+            )
             bits &= bits - 1
             desk.work[0] += 4
     best, best_place, gain = -1e300, 0, 0.0

@@ -39,6 +39,7 @@ class BufferList(list[T]):
 
 DoublesList = Annotated[BufferList[Doubles], "*d"]
 IntsList = Annotated[BufferList[Ints], "*i"]
+LongsList = Annotated[BufferList[Longs], "*q"]
 CodesList = Annotated[BufferList[Codes], "*H"]
 
 

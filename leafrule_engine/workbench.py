@@ -1,0 +1,76 @@
+"""What scoring an attribute works with: the rules of admission, the node, and working space."""
+
+from typing import NamedTuple
+
+from leafrule_engine.criteria import ENTROPY, term, weighted_impurity, x_log_x
+from leafrule_engine.partition import Rows
+from leafrule_engine.runtime.buffers import Doubles, Ints, Longs, codes, doubles, ints, longs
+from leafrule_engine.runtime.switch import helper
+from leafrule_engine.training import FEW_LEVELS, Layout
+
+PADDING = 32  # Spare items after a small buffer, so that no two threads write to one cache line.
+
+
+class Guards(NamedTuple):
+    """What a test must satisfy to be a candidate. With all of them off, this is ID3."""
+
+    measure: int
+    min_leaf: float  # The weight that two branches must have.
+    widens_sides: bool  # Ask more than min_leaf of each side of a cut, at a large node.
+    gap: float  # Numbers closer than this, or than this share of their size, are not cut between.
+    charges_for_cuts: bool  # The MDL correction: picking one cut out of n costs log2(n) bits.
+    weights_are_repeats: bool  # A row of weight 3 counts as three rows.
+
+
+class Node(NamedTuple):
+    start: int
+    size: int
+    weight: float
+    impurity: float  # Times the weight.
+    class_count: int  # How many classes are present.
+    guards: Guards
+    logs: Doubles
+    log_count: int
+
+
+class Bench(NamedTuple):
+    """One thread's working space."""
+
+    counts: Doubles  # The count table, class after class. All zero between nodes.
+    present: Ints  # The classes that the node has.
+    whole: Doubles  # By class, as are the next four: the node's weight,
+    known: Doubles  # the part that has the value,
+    left: Doubles  # and the part below the cut.
+    inverse: Doubles
+    terms: Doubles
+    line_entries: Longs
+    line_rows: Rows
+
+
+def new_bench(layout: Layout, classes: int) -> Bench:
+    cells = FEW_LEVELS * classes + PADDING
+    return Bench(
+        doubles(layout.first_line[-1] * classes + PADDING),
+        ints(classes + PADDING),
+        *(doubles(classes + PADDING) for _ in range(5)),  # type: ignore[call-arg]
+        line_entries=longs(cells),
+        line_rows=Rows(ints(cells), codes(cells), doubles(cells)),
+    )
+
+
+@helper
+def quick_x_log_x(node: Node, count: float) -> float:
+    """Most counts are whole numbers, whose terms were worked out beforehand."""
+    whole = int(count)
+    return node.logs[whole] if whole == count and 0 <= whole < node.log_count else x_log_x(count)
+
+
+@helper
+def quick_term(node: Node, count: float) -> float:
+    measure = node.guards.measure
+    return quick_x_log_x(node, count) if measure == ENTROPY else term(measure, count)
+
+
+@helper
+def impurity(node: Node, total: float, class_terms: float) -> float:
+    return weighted_impurity(node.guards.measure, total, quick_term(node, total), class_terms)
