@@ -15,7 +15,7 @@ from leafrule_engine import routing
 from leafrule_engine.conditions import Condition, branch_condition, merge_bounds
 from leafrule_engine.criteria import EPSILON
 from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, compacted
-from leafrule_engine.growth import Growth
+from leafrule_engine.growing.growth import Growth
 from leafrule_engine.one_row import Row, one_row
 from leafrule_engine.pruning import Witness
 from leafrule_engine.runtime.threads import recursion_room
@@ -154,10 +154,10 @@ class DecisionTree:
         settings, examples = growth.settings, growth.training.examples
         with recursion_room(MAX_DEPTH):
             cls._build(growth, settings.splitter(), ROOT, depth=0)
-        flat, training, sample = growth.tree, growth.training, growth.sample
+        grown, flat = growth.finish(), growth.tree
         had_tests = [flat.branches[ROOT] > 0]
         for pruner in settings.pruners():
-            pruner.prune(flat, training, sample, witness)
+            pruner.prune(grown, witness)
             had_tests.append(flat.branches[ROOT] > 0)
         weighted = examples.weights is not None or settings.class_weight is not None
         return cls(

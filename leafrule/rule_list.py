@@ -6,8 +6,8 @@ from attrs import field, frozen
 
 from decision_tree_class import Rule
 from example_class import Attribute, ExampleSet
-from leafrule_engine.lists import first_match
 from leafrule_engine.conditions import Condition
+from leafrule_engine.lists import first_match
 from leafrule_engine.one_row import Row, one_row
 from leafrule_engine.routing import Predictions, matched_columns
 

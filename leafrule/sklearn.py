@@ -204,7 +204,7 @@ def _coded(y: Any) -> tuple[NDArray[Any], NDArray[np.uint16]]:
     used = np.flatnonzero(a_row >= 0)
     if any(raw.texts[code] is None for code in used):
         raise LeafruleError("y contains NaN or None; leave out the rows that have no class")
-    classes = np.asarray(getattr(y, "iloc", y)[a_row[used]])
+    classes = np.asarray(getattr(y, "array", y)[a_row[used]])
     if classes.dtype == object and not isinstance(classes[0], str):
         classes = np.array(classes.tolist())
     return classes, (np.cumsum(a_row >= 0) - 1).astype(np.uint16).take(found)

@@ -16,7 +16,16 @@ from typing import NamedTuple
 from leafrule_engine.criteria import EPSILON
 from leafrule_engine.flat import FlatTree, summarise
 from leafrule_engine.routing import Columns, branch_of, test_at
-from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, codes, doubles, ints, lengthen
+from leafrule_engine.runtime.buffers import (
+    Codes,
+    Doubles,
+    Ints,
+    codes,
+    doubles,
+    ints,
+    lengthen,
+    zeros,
+)
 from leafrule_engine.runtime.switch import Kernel, helper
 from leafrule_engine.training import Sample, TrainingSet
 
@@ -57,9 +66,9 @@ def new_segments(training: TrainingSet, sample: Sample, nodes: int) -> Segments:
         size=ints(1, size),
         lacking=ints(1),
         share=doubles(1),
-        branch=codes(size),
-        moved_to=ints(size),
-        spare=Rows(ints(size), codes(size), doubles(size)),
+        branch=zeros("H", size),
+        moved_to=zeros("i", size),
+        spare=Rows(zeros("i", size), zeros("H", size), zeros("d", size)),
         cursor=ints(1 + max([2, *(len(attribute.values) for attribute in attributes)])),
         lacking_counts=doubles(len(sample.counts)),
     )

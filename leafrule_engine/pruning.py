@@ -11,11 +11,11 @@ from attrs import frozen
 
 from leafrule_engine.conditions import Condition, conditions_to
 from leafrule_engine.criteria import EPSILON
-from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, copy_test, new_tree, summarise
+from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, copy_test, summarise
 from leafrule_engine.partition import Segments, borrows, copy_row, divide, new_segments
 from leafrule_engine.routing import Columns, branch_of, test_at
 from leafrule_engine.runtime import progress
-from leafrule_engine.runtime.buffers import Doubles, Ints, doubles
+from leafrule_engine.runtime.buffers import Doubles, Ints, doubles, ints, zeros
 from leafrule_engine.runtime.switch import Kernel, helper
 from leafrule_engine.training import Sample, TrainingSet
 
@@ -46,11 +46,17 @@ class Decision:
 Witness = Callable[[Decision], None]
 
 
+@frozen(eq=False)
+class Grown:
+    tree: FlatTree
+    training: TrainingSet
+    sample: Sample
+    segments: Segments | None  # Each node's rows, if growing has left them in place.
+
+
 class Pruner(ABC):
     @abstractmethod
-    def prune(
-        self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
-    ) -> None:
+    def prune(self, grown: Grown, witness: Witness | None = None) -> None:
         """Cut a tree back, in place."""
 
 
@@ -58,9 +64,8 @@ class Pruner(ABC):
 class Collapser(Pruner):
     """Removes subtrees that make as many training errors as one leaf would."""
 
-    def prune(
-        self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
-    ) -> None:
+    def prune(self, grown: Grown, witness: Witness | None = None) -> None:
+        tree, training = grown.tree, grown.training
         errors, before = doubles(tree.size), tree.branches[:]
         collapse.run(tree, tree.size, errors)
         for node in range(tree.size) if witness else ():
@@ -87,6 +92,7 @@ class _Job(NamedTuple):
     trial: FlatTree  # The same tests, with counts of its own, to try raising a branch.
     columns: Columns
     segments: Segments
+    is_divided: Ints  # By node: whether its children's segments and counts are up to date.
     estimate: Doubles  # By node: the estimated errors of its pruned subtree.
     lent_from: Ints  # By node: where its rows that lack the value now stand.
     confidence: float
@@ -105,35 +111,35 @@ class ErrorPruner(Pruner):
 
     confidence: float
 
-    def prune(
-        self, tree: FlatTree, training: TrainingSet, sample: Sample, witness: Witness | None = None
-    ) -> None:
-        job = self._job(tree, training, sample)
+    def prune(self, grown: Grown, witness: Witness | None = None) -> None:
+        tree, training, job = grown.tree, grown.training, self._job(grown)
         while tree.branches[ROOT] and job.cursor[0] != NO_NODE:
             job.cursor[2] = NO_NODE
             prune_some.run(job, 1 if witness else _ROWS_PER_CALL)
             _, _, node, verdict = job.cursor
             if node != NO_NODE:
-                progress.report("pruning", job.segments.start[node] / sample.size)
+                progress.report("pruning", job.segments.start[node] / grown.sample.size)
                 if witness:
                     path = conditions_to(node, tree, training.examples.attributes)
                     witness(Decision(self, path, Verdict(verdict), *job.compared))
 
-    def _job(self, tree: FlatTree, training: TrainingSet, sample: Sample) -> _Job:
+    def _job(self, grown: Grown) -> _Job:
         from statistics import NormalDist
 
-        blank = new_tree(tree.classes, tree.size)
+        tree, training = grown.tree, grown.training
+        counts, size = zeros("d", len(tree.counts)), tree.size
         confidence = array("f", [self.confidence])[0]  # Weka keeps it in single precision.
         level = min(array("f", [1 - confidence])[0], 1 - 1e-9)
         return _Job(
             tree,
             tree._replace(
-                counts=blank.counts, weight=blank.weight, errors=blank.errors, label=blank.label
+                counts=counts, weight=doubles(size), errors=doubles(size), label=ints(size)
             ),
             training.columns,
-            new_segments(training, sample, tree.size),
+            grown.segments or new_segments(training, grown.sample, tree.size),
+            is_divided=ints(tree.size, grown.segments is not None),
             estimate=doubles(tree.size),
-            lent_from=blank.rule,
+            lent_from=ints(size),
             confidence=confidence,
             z=NormalDist().inv_cdf(max(level, 0.5)),
             is_complete=not any(map(training.has_gaps, tree.tested())),
@@ -195,10 +201,15 @@ def prune_some(job: _Job, budget: int) -> None:
 
 @helper
 def _go_down(job: _Job, tree: FlatTree, node: int) -> int:
-    """Divide a node's rows afresh, and return its last child."""
-    divide(tree, node, job.columns, job.segments)
+    """Make sure that a node's rows are divided, and return its last child."""
+    first = tree.first_child[node]
+    if not job.is_divided[node]:
+        divide(tree, node, job.columns, job.segments)
+        for child in range(first, first + tree.branches[node]):
+            job.is_divided[child] = 0
+    job.is_divided[node] = 0  # What follows rearranges them.
     job.lent_from[node] = job.segments.start[node]
-    return tree.first_child[node] + tree.branches[node] - 1
+    return first + tree.branches[node] - 1
 
 
 @helper

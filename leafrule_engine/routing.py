@@ -38,8 +38,15 @@ class Columns(NamedTuple):
 
 
 def columns_of(attributes: Sequence[Attribute], columns: Sequence[Column | None]) -> Columns:
-    views = BufferList(view(codes(0) if column is None else column) for column in columns)
-    return Columns(array("i", [attribute.is_nominal for attribute in attributes]), views, views)
+    none = codes(0)
+    views = [none if column is None else view(column) for column in columns]
+    is_nominal = array("i", [attribute.is_nominal for attribute in attributes])
+    pairs = list(zip(views, is_nominal, strict=True))
+    return Columns(
+        is_nominal,
+        BufferList(column if nominal else none for column, nominal in pairs),
+        BufferList(doubles(0) if nominal else column for column, nominal in pairs),
+    )
 
 
 def matched_columns(

@@ -12,9 +12,9 @@ from attrs import frozen
 
 from example_class import Attribute, LeafruleError
 from leafrule_engine.criteria import ENTROPY, EPSILON, Entropy, Gini, Pairwise
+from leafrule_engine.growing.workbench import Guards
 from leafrule_engine.pruning import Collapser, ErrorPruner, Pruner
 from leafrule_engine.runtime.buffers import doubles, ints
-from leafrule_engine.workbench import Guards
 from leafrule_engine.splitters import (
     Candidates,
     GainRatioSplitter,

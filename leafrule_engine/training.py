@@ -7,7 +7,7 @@ table. Any other numeric column is *sorted*: a node scans its rows in order of v
 from array import array
 from collections.abc import Mapping
 from itertools import accumulate, pairwise
-from math import log2, nan
+from math import log2
 from typing import NamedTuple, Self
 
 from attrs import evolve, field, frozen
@@ -19,19 +19,16 @@ from leafrule_engine.runtime import threads
 from leafrule_engine.runtime.buffers import (
     BufferList,
     Codes,
-    CodesList,
     Doubles,
     Ints,
     IntsList,
-    codes,
     doubles,
     ints,
-    rows_by_value,
     view,
 )
 from leafrule_engine.runtime.switch import Kernel, expect, helper
+from leafrule_engine.sorting import sort_by_comparing, sort_by_counting
 
-FEW_LEVELS = 48  # Up to this many different numbers, counting beats scanning.
 C45_GAP = 1e-5  # C4.5 does not cut between numbers that are closer than this.
 MAX_ROWS = 200_000_000
 MAX_COUNT_CELLS = 20_000_000  # All coded columns' values, times the classes.
@@ -45,7 +42,6 @@ class Layout(NamedTuple):
 
     coded_count: int
     coded: Ints  # The attribute in each slot.
-    codes: CodesList  # By slot.
     first_line: Ints  # In the count table, by slot. A slot's last line is for missing values.
     level: Doubles  # By line: the number that a numeric column's code stands for.
     sorted_count: int
@@ -94,7 +90,7 @@ class TrainingSet:
         if len(examples) * len(examples.attributes) < threads.WORTH_SHARING:
             workers = 1
         ranking, levels = _rank(columns, len(examples), workers)
-        return cls(examples, columns, _lay_out(examples, columns, levels), ranking)
+        return cls(examples, columns, _lay_out(examples, levels), ranking)
 
     @property
     def labels(self) -> Codes:
@@ -146,45 +142,35 @@ def uncompiled_seconds(examples: ExampleSet) -> float:
     return len(examples) * row_seconds * log2(len(examples) + 1) / 2
 
 
-class _Levels(NamedTuple):
-    values: Doubles
-    codes: Codes
-
-
-def _rank(columns: Columns, rows: int, workers: int) -> tuple[Ranking, dict[int, _Levels]]:
-    """Sort each numeric column, and code those that have few values, all well apart."""
+def _rank(columns: Columns, rows: int, workers: int) -> tuple[Ranking, dict[int, Doubles]]:
+    """Sort each numeric column. Code those that have few values, all well apart, and list these."""
     count = len(columns.is_nominal)
     numeric = [attribute for attribute in range(count) if not columns.is_nominal[attribute]]
     ranking = Ranking(BufferList([ints(0)] * count), ints(count))
-    levels: dict[int, _Levels] = {}
+    levels: dict[int, Doubles] = {}
 
     def rank(part: range) -> None:
-        run_of = ints(rows if part else 0)
         for attribute in numeric[part.start : part.stop]:
-            values, order, first = columns.numbers[attribute], ints(rows), doubles(FEW_LEVELS)
-            rising = rows_by_value(values)
-            different = settle_order.run(values, rows, rising, len(rising), run_of, order, first)
-            ranking.rows[attribute], ranking.known[attribute] = order, len(rising)
-            first = first[:different]
-            if different <= FEW_LEVELS and all(
-                are_apart(*pair, C45_GAP) for pair in pairwise(first)
-            ):
-                levels[attribute] = coded = _Levels(first, codes(rows, MISSING))
-                code_levels.run(values, order, len(rising), coded.values, coded.codes)
+            values = columns.numbers[attribute]
+            if few := sort_by_counting(values):
+                order, known, found, column = few
+                if all(are_apart(*pair, C45_GAP) for pair in pairwise(found)):
+                    levels[attribute], columns.codes[attribute] = found, column
+            else:
+                order, known = sort_by_comparing(values)
+            ranking.rows[attribute], ranking.known[attribute] = order, known
 
     threads.side_by_side(rank, threads.shares(len(numeric), workers if numeric else 1))
     return ranking, levels
 
 
-def _lay_out(examples: ExampleSet, columns: Columns, levels: dict[int, _Levels]) -> Layout:
+def _lay_out(examples: ExampleSet, levels: dict[int, Doubles]) -> Layout:
     coded = {
-        number: levels.get(number) or _Levels(doubles(len(attribute.values)), columns.codes[number])
+        number: doubles(len(attribute.values)) if attribute.is_nominal else levels[number]
         for number, attribute in enumerate(examples.attributes)
         if attribute.is_nominal or number in levels
     }
-    first_line = array(
-        "i", accumulate((len(each.values) + 1 for each in coded.values()), initial=0)
-    )
+    first_line = array("i", accumulate((len(each) + 1 for each in coded.values()), initial=0))
     if (cells := first_line[-1] * len(examples.target.values)) > MAX_COUNT_CELLS:
         raise LeafruleError(
             f"the columns' values times the classes come to {cells:,}, over the limit of "
@@ -192,13 +178,13 @@ def _lay_out(examples: ExampleSet, columns: Columns, levels: dict[int, _Levels])
         )
     level = doubles(0)
     for each in coded.values():
-        level.extend(each.values)
+        level.extend(each)
         level.append(float("nan"))
     scanned = array("i", [n for n in range(len(examples.attributes)) if n not in coded])
     logs = doubles(min(len(examples) + 1, _MOST_LOGS))
     fill_logs.run(logs, len(logs))
-    by_slot = array("i", coded), BufferList(each.codes for each in coded.values())
-    return Layout(len(coded), *by_slot, first_line, level, len(scanned), scanned, len(logs), logs)
+    slots = array("i", coded)
+    return Layout(len(coded), slots, first_line, level, len(scanned), scanned, len(logs), logs)
 
 
 @helper
@@ -224,48 +210,6 @@ def holds_missing(column: Codes, rows: int) -> bool:
     for row in range(rows):
         highest = max(highest, column[row])
     return highest == MISSING
-
-
-@Kernel
-def settle_order(
-    values: Doubles, rows: int, rising: Ints, known: int, run_of: Ints, order: Ints, levels: Doubles
-) -> int:
-    """Copy `rising` to `order`, with equal values in row order and missing ones last.
-
-    Sums then run in one order whichever library sorted. Returns the number of different values,
-    and leaves the first few in `levels`. `rising` is used up.
-    """
-    for row in range(rows):
-        run_of[row] = -1
-    different, start, previous = 0, 0, nan
-    for place in range(known):
-        order[place] = row = rising[place]
-        rising[place] = place
-        if values[row] == previous:
-            run_of[row] = run_of[order[start]] = start
-        else:
-            previous, start = values[row], place
-            if different < FEW_LEVELS:
-                levels[different] = previous
-            different += 1
-    next_missing = known
-    for row in range(rows if different < rows else 0):
-        if run_of[row] >= 0:
-            order[rising[run_of[row]]] = row
-            rising[run_of[row]] += 1
-        elif values[row] != values[row]:
-            order[next_missing] = row
-            next_missing += 1
-    return different
-
-
-@Kernel
-def code_levels(values: Doubles, order: Ints, known: int, levels: Doubles, column: Codes) -> None:
-    level = 0
-    for place in range(known):
-        if values[order[place]] != levels[level]:
-            level += 1
-        column[order[place]] = level
 
 
 @Kernel

@@ -13,7 +13,7 @@ from leafrule.wording import amount
 from leafrule_engine.conditions import Condition, branch_condition, conditions_to
 from leafrule_engine.criteria import EPSILON
 from leafrule_engine.flat import ROOT
-from leafrule_engine.growth import Growth
+from leafrule_engine.growing.growth import Growth
 from leafrule_engine.pruning import Decision
 from leafrule_engine.settings import Settings
 from leafrule_engine.splitters import NO_TEST, Candidates, average_gain, gain_ratio
@@ -144,13 +144,14 @@ def trace_tree(
 def trace_node(examples: ExampleSet, settings: Settings, where: Sequence[str]) -> Step:
     """The node that some tests lead to, whether or not the learner would choose them."""
     growth, node = TracedGrowth(examples, settings), ROOT
-    least_errors, growth.least_errors = growth.least_errors, 0.0  # Go through pure nodes too.
+    limits = growth.least_errors, growth.least_weight
+    growth.least_errors = growth.least_weight = 0.0  # Go through nodes that would be leaves too.
     for text in where:
         attribute, branch, cut = _read_test(text, examples)
         if growth.tree.weight[node] >= EPSILON:  # Below an empty node, all are empty.
             Growth.candidates(growth, node).cut[attribute] = cut
             node = Growth.partition(growth, node, attribute)[branch]
-    growth.least_errors = least_errors
+    growth.least_errors, growth.least_weight = limits
     if not growth.is_settled(node) and not growth.at_depth_limit(len(where)):
         growth.choose(settings.splitter().choose(growth.candidates(node)))
     return growth.steps[-1]

@@ -69,7 +69,8 @@ class Narrator:
             yield "Ranking:"
             yield self._ranking(step)
         if step.unusable:
-            yield f"No test to offer here: {', '.join(step.unusable)}."
+            why = ", or no cut gains more than the charge for choosing it" * self.settings.is_c45
+            yield f"Left out, as they do not divide these examples{why}: {', '.join(step.unusable)}."
         yield self._choice(step) if step.winner else f"Leaf: {step.label}, because {step.stop}."
 
     def _attribute(self, step: Step, scored: Scored) -> Iterator[Block]:
@@ -97,8 +98,7 @@ class Narrator:
                 f"gain before the charge for choosing a cut = {formula} = {four(uncharged)}"
             )
             formula = f"{four(uncharged)} - log2(cuts)/{amount(total)}"
-            formula += ", which leaves nothing" * (not scored.gain)
-        lines.append(f"gain = {formula}" + f" = {four(scored.gain)}" * ("nothing" not in formula))
+        lines.append(f"gain = {formula} = {four(scored.gain)}")
         if self._by_ratio:
             lines.append(ratio_line(scored.gain, scored.split_info, scored.ratio))
         yield Sums(lines)
@@ -106,7 +106,7 @@ class Narrator:
     def _ranking(self, step: Step) -> Table:
         def remark(scored: Scored) -> str:
             if not scored.allowed:
-                return "branches too small" if scored.attribute.is_nominal else "no gain left"
+                return "branches too small"
             if not self._by_ratio:
                 return ""
             if scored.gain < step.average_gain - AVERAGE_SLACK:

@@ -14,7 +14,6 @@ from leafrule.compact.search import ROUNDS, ListSearch, P
 from leafrule.evaluation import counts_by_rule
 from leafrule.rule_list import ListedRule, RuleList
 from leafrule_engine.criteria import EPSILON
-from leafrule_engine.flat import FlatTree
 from leafrule_engine.lists.covering import Binned
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.switch import expect

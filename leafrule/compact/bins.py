@@ -9,19 +9,18 @@ from itertools import accumulate
 
 from attrs import frozen
 
-from example_class import MISSING, Attribute, Column, Kind
+from example_class import Attribute, Column, Kind
 from leafrule_engine.conditions import Above, AtMost, Condition, Equals, IsMissing, OneOf
-from leafrule_engine.lists.covering import BIT_MODULUS, MOST_BINS, WORD, Binned, fill_bits
 from leafrule_engine.flat import FlatTree
+from leafrule_engine.lists.covering import BIT_MODULUS, MOST_BINS, WORD, Binned, fill_bits
 from leafrule_engine.runtime.buffers import (
     Codes,
     Doubles,
-    Ints,
     codes,
     ints,
     longs,
-    tally,
     take,
+    tally,
     view,
 )
 from leafrule_engine.runtime.switch import Kernel

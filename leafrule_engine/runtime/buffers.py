@@ -18,8 +18,17 @@ Ints = Annotated[MutableSequence[int], "i"]
 Longs = Annotated[MutableSequence[int], "q"]
 Codes = Annotated[MutableSequence[int], "H"]
 
+_HUGE = 1 << 17
 _NUMPY_PAYS_FROM = 500  # Items, once NumPy is imported.
 _NUMPY_IMPORT_PAYS_FROM = 300_000
+
+
+def _address(buffer: Any) -> int:
+    if isinstance(buffer, array):
+        return buffer.buffer_info()[0]
+    import numpy as np
+
+    return int(np.frombuffer(buffer, np.uint8).ctypes.data)
 
 
 class BufferList(list[T]):
@@ -27,14 +36,7 @@ class BufferList(list[T]):
 
     @cached_property
     def addresses(self) -> "array[int]":
-        import numpy as np
-
-        return array("Q", [np.frombuffer(cast(Any, each), np.uint8).ctypes.data for each in self])
-
-    def lengthen_each(self, length: int) -> None:
-        for each in self:
-            lengthen(cast(Any, each), length)
-        self.__dict__.pop("addresses", None)  # Lengthening moves a buffer.
+        return array("Q", map(_address, self))
 
 
 DoublesList = Annotated[BufferList[Doubles], "*d"]
@@ -57,6 +59,21 @@ def longs(length: int, fill: int = 0) -> Longs:
 
 def codes(length: int, fill: int = 0) -> Codes:
     return array("H", [fill]) * length
+
+
+def zeros(code: str, length: int) -> MutableSequence[Any]:
+    """A buffer that cannot be lengthened. NumPy gets a large one in huge pages, and only as used."""
+    if length >= _HUGE and (np := _numpy_for(length)):
+        return view(np.zeros(length, code))
+    return array(code, [0]) * length
+
+
+def longer(buffer: MutableSequence[Any], length: int) -> MutableSequence[Any]:
+    """A copy, padded with zeros."""
+    source = memoryview(cast(Any, buffer))
+    copy = zeros(source.format, length)
+    memoryview(cast(Any, copy))[: len(source)] = source
+    return copy
 
 
 def view(column: Any) -> MutableSequence[Any]:

@@ -13,6 +13,7 @@ from functools import cache
 from typing import Annotated, Any, get_origin, get_type_hints
 
 import numba
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils, event
 from numba.extending import NativeValue, models, register_jitable, register_model, unbox
@@ -33,11 +34,26 @@ class Pointer(types.CPointer):  # type: ignore[misc]
 register_model(Pointer)(models.PointerModel)
 
 
+def _interned(name: str, context: Any) -> Any:
+    """A name as a Python string that is made once. Looking up a new one is several times slower."""
+    python, builder = context.pyapi, context.builder
+    kept = cgutils.add_global_variable(builder.module, python.pyobj, f"interned_{name}")
+    kept.initializer, kept.linkage = python.pyobj(None), "internal"
+    with builder.if_then(cgutils.is_null(builder, builder.load(kept)), likely=False):
+        signature = ir.FunctionType(python.pyobj, [python.cstring])
+        intern = cgutils.get_or_insert_function(
+            builder.module, signature, "PyUnicode_InternFromString"
+        )
+        text = context.context.insert_const_string(builder.module, name)
+        builder.store(builder.call(intern, [text]), kept)
+    return builder.load(kept)
+
+
 def _unbox_pointer(pointer_type: Pointer, value: Any, context: Any) -> Any:
     """Take a buffer's address. The call's arguments keep the buffer alive while it is used."""
     python, builder = context.pyapi, context.builder
     is_list = isinstance(pointer_type.dtype, Pointer)
-    owner = python.object_getattr_string(value, "addresses") if is_list else value
+    owner = python.object_getattr(value, _interned("addresses", context)) if is_list else value
     py_buffer = python.alloca_buffer()  # Zeroed; the address is its first field.
     failed = cgutils.alloca_once_value(builder, cgutils.true_bit)
     with builder.if_then(cgutils.is_not_null(builder, owner), likely=True):

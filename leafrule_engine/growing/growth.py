@@ -7,7 +7,9 @@ always the topmost, and it can grow upwards to take in the rows that lack its pa
 from attrs import define
 
 from example_class import ExampleSet, LeafruleError
-from leafrule_engine.cells import (
+from leafrule_engine.criteria import EPSILON
+from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, new_tree, summarise
+from leafrule_engine.growing.cells import (
     Cells,
     Part,
     divide_cells,
@@ -16,18 +18,17 @@ from leafrule_engine.cells import (
     number_places,
     take_in_lacking_rows,
 )
-from leafrule_engine.criteria import EPSILON
-from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, new_tree, summarise
+from leafrule_engine.growing.scoring import score_attributes
+from leafrule_engine.growing.workbench import PADDING, Bench, Guards, new_bench
 from leafrule_engine.partition import Segments, divide, new_segments
+from leafrule_engine.pruning import Grown
 from leafrule_engine.routing import Columns, branch_for
 from leafrule_engine.runtime import progress, threads
-from leafrule_engine.runtime.buffers import Doubles, Ints, ints, lengthen, longs
+from leafrule_engine.runtime.buffers import Doubles, Ints, ints, lengthen, zeros
 from leafrule_engine.runtime.switch import Kernel, helper
-from leafrule_engine.scoring import score_attributes
 from leafrule_engine.settings import Settings
 from leafrule_engine.splitters import Candidates
 from leafrule_engine.training import Ranking, Sample, TrainingSet
-from leafrule_engine.workbench import PADDING, Bench, Guards, new_bench
 
 MAX_TREE_BYTES = 800_000_000  # Plus the allowance for each row.
 _TREE_BYTES_PER_ROW = 200
@@ -52,6 +53,7 @@ class Growth:
     _shared: list[tuple[Part, Bench]]
     _large: float  # From this many rows, a node is worth sharing among threads.
     _branches: list[int]  # By attribute.
+    _has_borrowed: bool
     _nodes: int
     _room: int
 
@@ -65,6 +67,7 @@ class Growth:
         attributes = training.examples.attributes
         self._branches = [len(each.values) if each.is_nominal else 2 for each in attributes]
         self._nodes, self._room = 1, _FIRST_NODES
+        self._has_borrowed = False
         self._guards = settings.guards()
         self.least_errors = settings.least_errors(sample)
         self.least_weight = 2 * self._guards.min_leaf - EPSILON
@@ -100,13 +103,16 @@ class Growth:
         if last > self._room:
             self._make_room(node)
         cut, members = self._candidates.cut[attribute], self.sample.weights
-        test = (attribute, cut, branches, training.columns, training.ranking, members)
-        split_node.run(tree, node, first, *test, segments)
-        job = (tree, node, training.layout.coded_count, segments, self._cells, self.least_errors)
-        if segments.size[node] < 2 * self._large or not self._cells.entries:
-            divide_cells.run(*job, self._alone[0])
-        else:
-            threads.side_by_side(lambda own: divide_cells.run(*job, own[0]), self._shared)
+        columns, ranking = training.columns, training.ranking
+        errors, weight = split_node.run(
+            tree, node, first, attribute, cut, branches, columns, ranking, members, segments
+        )
+        if errors >= self.least_errors and weight >= self.least_weight:  # Some child may go on.
+            job = (tree, node, training.layout.coded_count, segments, self._cells)
+            if segments.size[node] < 2 * self._large or not self._cells.entries:
+                divide_cells.run(*job, self._alone[0])
+            else:
+                threads.side_by_side(lambda own: divide_cells.run(*job, own[0]), self._shared)
         return range(first, last)
 
     def count_table(self, node: int, attribute: int) -> tuple[float, list[tuple[float, ...]]]:
@@ -127,6 +133,12 @@ class Growth:
             raise LeafruleError(f"the tree is over {MAX_DEPTH:,} levels deep; set --max-depth")
         return depth == self.settings.max_depth
 
+    def finish(self) -> Grown:
+        """Hand the tree over for pruning, and free the cells."""
+        is_intact = not self._has_borrowed  # Borrowing overwrites other nodes' rows.
+        del self._cells, self._alone, self._shared
+        return Grown(self.tree, self.training, self.sample, self._segments if is_intact else None)
+
     def _share_columns(self) -> None:
         layout, rows = self.training.layout, self.sample.size
 
@@ -140,7 +152,7 @@ class Growth:
                     own.start,
                     own.stop,
                     moves_matrix=number == workers - 1,
-                    spare=longs(rows if own else 0),
+                    spare=zeros("q", rows if own else 0),
                     cursor=ints(len(self._segments.cursor) + PADDING),
                 )
                 for number, (coded, own) in enumerate(zip(slots, scanned, strict=True))
@@ -167,12 +179,12 @@ class Growth:
         )
 
     def _take_in_lacking_rows(self, node: int) -> None:
-        segments, training = self._segments, self.training
+        segments, training, self._has_borrowed = self._segments, self.training, True
         end = segments.start[node] + segments.size[node] + segments.lacking[self.tree.parent[node]]
         if end > len(segments.rows.row):
             for buffer in segments.rows:
-                lengthen(buffer, end * 9 // 8)
-            self._cells.reserve(end * 9 // 8, training.layout.coded_count)
+                lengthen(buffer, end * 5 // 4)
+            self._cells = self._cells.with_room(end * 5 // 4, training.layout.coded_count)
         take_in_lacking_rows.run(
             self.tree, node, training.columns, training.layout, segments, self._cells
         )
@@ -208,12 +220,18 @@ def split_node(
     ranking: Ranking,
     members: Doubles,
     segments: Segments,
-) -> None:
+) -> tuple[float, float]:
+    """Returns the most errors that a child has, and the most weight of a child that has any."""
     _set_test(tree, node, attribute, cut, branches, columns, ranking, members)
     tree.first_child[node] = first_child
     for child in range(first_child, first_child + branches):
         tree.parent[child] = node
     divide(tree, node, columns, segments)
+    errors = weight = 0.0
+    for child in range(first_child, first_child + branches):
+        errors = max(errors, tree.errors[child])
+        weight = max(weight, tree.weight[child] * (tree.errors[child] > 0))
+    return errors, weight
 
 
 @Kernel

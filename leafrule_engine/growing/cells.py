@@ -18,9 +18,8 @@ from leafrule_engine.runtime.buffers import (
     Ints,
     Longs,
     LongsList,
-    codes,
-    lengthen,
-    longs,
+    longer,
+    zeros,
 )
 from leafrule_engine.runtime.switch import Kernel, helper
 from leafrule_engine.training import Layout, Ranking, Sample, gap_between
@@ -37,9 +36,12 @@ class Cells(NamedTuple):
     entries: LongsList
     keys_per_gap: int
 
-    def reserve(self, places: int, width: int) -> None:
-        lengthen(self.matrix, places * width)
-        self.entries.lengthen_each(places)
+    def with_room(self, places: int, width: int) -> "Cells":
+        for number, entries in enumerate(self.entries):  # One at a time, to spare memory.
+            self.entries[number] = longer(entries, places)
+        return self._replace(
+            matrix=longer(self.matrix, places * width), entries=BufferList(self.entries)
+        )
 
 
 class Part(NamedTuple):
@@ -57,8 +59,8 @@ class Part(NamedTuple):
 def new_cells(layout: Layout, rows: int) -> Cells:
     """Empty, until `fill_cells` has run for each part."""
     cells = rows * layout.coded_count
-    entries = BufferList(longs(rows + 1) for _ in layout.sorted)
-    return Cells(codes(cells), codes(cells), entries, min(256, (1 << 30) // (rows + 1)))
+    entries = BufferList(zeros("q", rows + 1) for _ in layout.sorted)
+    return Cells(zeros("H", cells), zeros("H", cells), entries, min(256, (1 << 30) // (rows + 1)))
 
 
 @Kernel
@@ -89,7 +91,7 @@ def fill_cells(
     for block in range(first, last, _PLACES_PER_BLOCK):
         for slot in range(width):
             column, values = (
-                layout.codes[slot],
+                columns.codes[layout.coded[slot]],
                 layout.first_line[slot + 1] - layout.first_line[slot] - 1,
             )
             for place in range(block, min(block + _PLACES_PER_BLOCK, last)):
@@ -115,20 +117,10 @@ def fill_cells(
 
 @Kernel
 def divide_cells(
-    tree: FlatTree,
-    node: int,
-    width: int,
-    segments: Segments,
-    cells: Cells,
-    least_errors: float,
-    part: Part,
+    tree: FlatTree, node: int, width: int, segments: Segments, cells: Cells, part: Part
 ) -> None:
-    """Divide the cells as the rows have just been divided, unless every child is pure."""
-    first, branches, most_errors = tree.first_child[node], tree.branches[node], 0.0
-    for child in range(first, first + branches):
-        most_errors = max(most_errors, tree.errors[child])
-    if most_errors < least_errors:
-        return
+    """Divide the cells as the rows have just been divided."""
+    first, branches = tree.first_child[node], tree.branches[node]
     start, size = segments.start[node] + 0, segments.size[node] + 0
     moved_to, branch_of, spare, cursor = segments.moved_to, segments.branch, part.spare, part.cursor
     if part.moves_matrix and width:

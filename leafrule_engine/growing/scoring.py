@@ -4,18 +4,25 @@ Gains are kept multiplied by the node's weight until the end. They count only th
 the value, which is C4.5's discount for missing values.
 """
 
-from math import log2, nan
+from math import nan
 
-from leafrule_engine.cells import KEY_SHIFT, NO_VALUE, PLACE_MASK, Cells, Part
 from leafrule_engine.criteria import EPSILON
-from leafrule_engine.cuts import Sorted, best_cut, value_at
 from leafrule_engine.flat import FlatTree
+from leafrule_engine.growing.cells import KEY_SHIFT, NO_VALUE, PLACE_MASK, Cells, Part
+from leafrule_engine.growing.cuts import Sorted, best_cut, value_at
+from leafrule_engine.growing.workbench import (
+    Bench,
+    Guards,
+    Node,
+    impurity,
+    quick_term,
+    quick_x_log_x,
+)
 from leafrule_engine.partition import Rows, Segments
 from leafrule_engine.routing import Columns
 from leafrule_engine.runtime.switch import Kernel, helper
 from leafrule_engine.splitters import Candidates
 from leafrule_engine.training import Layout
-from leafrule_engine.workbench import Bench, Guards, Node, impurity, quick_term, quick_x_log_x
 
 SIDE_SHARE, SIDE_CAP = 0.1, 25.0  # C4.5 wants a tenth of a class's even share on each side, to 25.
 
@@ -58,6 +65,8 @@ def score_attributes(
             side = _least_side(guards, known, tree.classes)
             if _has_rows(node, columns, attribute, segments.rows, has_gaps, 2 * side):
                 _score_cuts(node, attribute, rising, known, before, side, bench, candidates)
+        for turn in range(rising.end if index < slots else 0):
+            bench.counts[rising.entries[turn] & PLACE_MASK] = 0.0
 
 
 @helper
@@ -166,17 +175,15 @@ def _record(
 @helper
 def _lines_as_rows(node: Node, layout: Layout, slot: int, cells: Cells, bench: Bench) -> Sorted:
     """A coded number's counts, dressed as sorted rows so that the same scan can read them."""
-    counts, rows, lines = bench.counts, bench.line_rows, layout.first_line[layout.coded_count] + 0
+    counts, entries, lines = bench.counts, bench.line_entries, layout.first_line[layout.coded_count]
     first, size = layout.first_line[slot] + 0, 0
     for line in range(first, layout.first_line[slot + 1] - 1):
         key = (line - first) * 2 * cells.keys_per_gap << KEY_SHIFT
         for index in range(node.class_count):
-            label = bench.present[index]
-            count, counts[label * lines + line] = counts[label * lines + line], 0.0
-            rows.row[size], rows.label[size], rows.weight[size] = line, label, count
-            bench.line_entries[size] = key | size
-            size += count > 0
-    return Sorted(bench.line_entries, 0, size, cells.keys_per_gap, rows, layout.level)
+            cell = bench.present[index] * lines + line
+            entries[size] = key | cell
+            size += counts[cell] > 0
+    return Sorted(entries, 0, size, cells.keys_per_gap, bench.cells_as_rows, layout.level)
 
 
 @helper
@@ -234,12 +241,10 @@ def _score_cuts(
     candidates: Candidates,
 ) -> None:
     least, must_beat = max(side - EPSILON, EPSILON), candidates.must_beat * node.weight
-    gain, turn, left, cuts = best_cut(node, rising, known, before, least, must_beat, bench)
+    gain, turn, left = best_cut(node, rising, known, before, least, must_beat, bench)
     if turn < 0:
         return
-    if node.guards.charges_for_cuts:
-        gain -= log2(cuts)
-    candidates.allowed[attribute] = gain > EPSILON * node.weight or not node.guards.charges_for_cuts
+    candidates.allowed[attribute] = 1
     sizes = quick_x_log_x(node, left) + quick_x_log_x(node, known - left)
     _record(node, attribute, gain, known, sizes, candidates)
     below, above = value_at(rising, turn), value_at(rising, turn + 1)

@@ -1,12 +1,14 @@
 """What scoring an attribute works with: the rules of admission, the node, and working space."""
 
+from array import array
 from typing import NamedTuple
 
 from leafrule_engine.criteria import ENTROPY, term, weighted_impurity, x_log_x
 from leafrule_engine.partition import Rows
 from leafrule_engine.runtime.buffers import Doubles, Ints, Longs, codes, doubles, ints, longs
 from leafrule_engine.runtime.switch import helper
-from leafrule_engine.training import FEW_LEVELS, Layout
+from leafrule_engine.sorting import FEW_LEVELS
+from leafrule_engine.training import Layout
 
 PADDING = 32  # Spare items after a small buffer, so that no two threads write to one cache line.
 
@@ -44,17 +46,25 @@ class Bench(NamedTuple):
     inverse: Doubles
     terms: Doubles
     line_entries: Longs
-    line_rows: Rows
+    cells_as_rows: Rows  # The count table's line, class and count, by cell.
 
 
 def new_bench(layout: Layout, classes: int) -> Bench:
-    cells = FEW_LEVELS * classes + PADDING
+    lines = layout.first_line[-1]
+    counts, labels = doubles(lines * classes + PADDING), codes(0)
+    for label in range(classes):
+        labels.extend(codes(lines, label))
+    whole, known, left, inverse, terms = (doubles(classes + PADDING) for _ in range(5))
     return Bench(
-        doubles(layout.first_line[-1] * classes + PADDING),
+        counts,
         ints(classes + PADDING),
-        *(doubles(classes + PADDING) for _ in range(5)),  # type: ignore[call-arg]
-        line_entries=longs(cells),
-        line_rows=Rows(ints(cells), codes(cells), doubles(cells)),
+        whole,
+        known,
+        left,
+        inverse,
+        terms,
+        longs(FEW_LEVELS * classes + PADDING),
+        Rows(array("i", range(lines)) * classes, labels, counts),
     )
 
 
