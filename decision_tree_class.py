@@ -6,22 +6,24 @@ that turns a leaf into a `Rule`. Names that start with an underscore are private
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from attrs import define, field, frozen
 
 from example_class import Attribute, ExampleSet
-from leafrule_engine import routing
 from leafrule_engine.conditions import Condition, branch_condition, merge_bounds
 from leafrule_engine.criteria import EPSILON
 from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, compacted
 from leafrule_engine.growing.growth import Growth
-from leafrule_engine.one_row import Row, one_row
-from leafrule_engine.pruning import Witness
 from leafrule_engine.runtime.threads import recursion_room
 from leafrule_engine.settings import Settings
 from leafrule_engine.splitters import NO_TEST, Splitter
 from leafrule_engine.training import TrainingSet
+
+if TYPE_CHECKING:  # The course program needs none of these, and starts sooner without them.
+    from leafrule_engine.one_row import Row
+    from leafrule_engine.prediction import Predictions
+    from leafrule_engine.pruning import Witness
 
 
 @frozen
@@ -149,7 +151,7 @@ class DecisionTree:
         return cls.grow(Growth(examples, Settings(**options)))
 
     @classmethod
-    def grow(cls, growth: Growth, witness: Witness | None = None) -> Self:
+    def grow(cls, growth: Growth, witness: "Witness | None" = None) -> Self:
         """Build the tree from its root, then let each pruner cut it back. ID3 has none."""
         settings, examples = growth.settings, growth.training.examples
         with recursion_room(MAX_DEPTH):
@@ -232,14 +234,16 @@ class DecisionTree:
     def tested_attributes(self) -> list[Attribute]:
         return [self.attributes[number] for number in self.flat.tested()]
 
-    def classify(self, row: Row) -> str:
+    def classify(self, row: "Row") -> str:
         """The class of one example, or of a dict from attribute names to values."""
-        return self.target.values[routing.predict_one(self.flat, one_row(self.attributes, row))]
+        from leafrule_engine.prediction import predict_one
+
+        return self.target.values[predict_one(self.flat, self.attributes, row)]
 
     def predict(
         self, examples: ExampleSet, distribution: bool = False, n_jobs: int | None = None
-    ) -> routing.Predictions:
+    ) -> "Predictions":
         """Each example's class, probability and rule; with `distribution`, every class's chance."""
-        columns = routing.matched_columns(examples, self.attributes, self.flat.tested())
-        classes = self.target.values
-        return routing.predict(self.flat, columns, len(examples), classes, distribution, n_jobs)
+        from leafrule_engine.prediction import predict
+
+        return predict(self.flat, self.attributes, self.target, examples, distribution, n_jobs)

@@ -8,9 +8,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+import leafrule
 from decision_tree_class import DecisionTree
 from example_class import Example, ExampleSet
-from leafrule import read_examples, render
 from leafrule.cli import console
 from leafrule_engine.settings import SPLITTERS
 
@@ -19,7 +19,7 @@ DATA_FILE = Path(__file__).resolve().with_name("example_data.txt")
 
 def read(options: Namespace) -> ExampleSet:
     """Read the data file into an array of examples."""
-    examples = read_examples(options.file)
+    examples = leafrule.read_examples(options.file)
     console.note(examples.notes)
     return examples
 
@@ -62,7 +62,7 @@ def milestone_3(options: Namespace) -> None:
 def milestone_4(options: Namespace) -> None:
     tree = learn(read(options), options)
     print(f"Milestone 4: the algorithm forms the tree, splitting by {options.split}.\n")
-    print(render(tree, "outline"), end="")
+    print(leafrule.render(tree, "outline"), end="")
 
 
 def milestone_5(options: Namespace) -> None:

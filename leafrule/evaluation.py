@@ -11,7 +11,7 @@ from example_class import MISSING, Attribute, ExampleSet, LeafruleError
 from leafrule import folds as dealing
 from leafrule.model import Model, learn
 from leafrule_engine.flat import majority
-from leafrule_engine.routing import recoded
+from leafrule_engine.prediction import recoded
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, doubles, take, view
 from leafrule_engine.runtime.switch import Kernel, expect

@@ -1,12 +1,14 @@
 """What a tree and a rule list have in common. Evaluation and the writers need no more."""
 
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from decision_tree_class import DecisionTree, Rule
 from example_class import Attribute, ExampleSet
-from leafrule_engine.one_row import Row
-from leafrule_engine.routing import Predictions
 from leafrule_engine.training import TrainingSet
+
+if TYPE_CHECKING:
+    from leafrule_engine.one_row import Row
+    from leafrule_engine.prediction import Predictions
 
 ALGORITHMS = ("c45", "id3", "compact")
 
@@ -30,11 +32,11 @@ class Model(Protocol):
 
     def tested_attributes(self) -> list[Attribute]: ...
 
-    def classify(self, row: Row) -> str: ...
+    def classify(self, row: "Row") -> str: ...
 
     def predict(
         self, examples: ExampleSet, distribution: bool = False, n_jobs: int | None = None
-    ) -> Predictions: ...
+    ) -> "Predictions": ...
 
 
 def learn(examples: ExampleSet | TrainingSet, algorithm: str = "c45", **options: Any) -> Model:

@@ -9,7 +9,7 @@ from example_class import Attribute, ExampleSet
 from leafrule_engine.conditions import Condition
 from leafrule_engine.lists import first_match
 from leafrule_engine.one_row import Row, one_row
-from leafrule_engine.routing import Predictions, matched_columns
+from leafrule_engine.prediction import Predictions, matched_columns
 
 
 @frozen

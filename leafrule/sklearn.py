@@ -21,7 +21,7 @@ from leafrule.reading.matching import conform
 from leafrule.reading.meaning import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Numbers, RawTable
-from leafrule_engine.routing import Predictions
+from leafrule_engine.prediction import Predictions
 from leafrule_engine.runtime.buffers import codes
 
 require("sklearn", "sklearn", "TreeClassifier")  # Before the imports that need it.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from unicodedata import combining, east_asian_width
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 
 
 def amount(count: float) -> str:
@@ -38,7 +38,9 @@ def score(right: float, total: float, digits: int = 1) -> str:
 
 def printable(text: str) -> str:
     """One line that cannot steer a terminal: control characters are written as escapes."""
-    return text if text.isprintable() else _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    return (
+        text if text.isprintable() else re.sub(_CONTROL, lambda found: repr(found[0])[1:-1], text)
+    )
 
 
 def lines_of(lines: Sequence[str]) -> str:

@@ -57,6 +57,15 @@ class Segments(NamedTuple):
             lengthen(buffer, nodes)
 
 
+class Grown(NamedTuple):
+    """What growing hands over to pruning."""
+
+    tree: FlatTree
+    training: TrainingSet
+    sample: Sample
+    segments: Segments | None  # Each node's rows, if growing has left them in place.
+
+
 def new_segments(training: TrainingSet, sample: Sample, nodes: int) -> Segments:
     """All of a sample's rows, at the root."""
     size, attributes = sample.size, training.examples.attributes
@@ -94,8 +103,8 @@ def copy_row(source: Rows, place: int, target: Rows, new_place: int) -> None:
 @helper
 def divide(tree: FlatTree, node: int, columns: Columns, segments: Segments) -> None:
     """Apply a node's test to its rows: set its children's segments, shares and counts."""
-    start, size = segments.start[node] + 0, segments.size[node] + 0
-    first, branches = tree.first_child[node] + 0, tree.branches[node] + 0
+    start, size = segments.start[node], segments.size[node]
+    first, branches = tree.first_child[node], tree.branches[node]
     rows, spare, cursor, moved_to = (
         segments.rows,
         segments.spare,
@@ -103,7 +112,7 @@ def divide(tree: FlatTree, node: int, columns: Columns, segments: Segments) -> N
         segments.moved_to,
     )
     _count_branches(tree, node, columns, segments)
-    segments.lacking[node] = offset = cursor[branches] + 0
+    segments.lacking[node] = offset = cursor[branches]
     cursor[branches] = 0
     for branch in range(branches - 1, -1, -1):
         segments.start[first + branch], segments.size[first + branch] = (
@@ -126,8 +135,8 @@ def divide(tree: FlatTree, node: int, columns: Columns, segments: Segments) -> N
 def _count_branches(tree: FlatTree, node: int, columns: Columns, segments: Segments) -> None:
     """Leave each branch's size in `cursor`, and each row's turn in its branch in `moved_to`."""
     start, size, test = (
-        segments.start[node] + 0,
-        segments.size[node] + 0,
+        segments.start[node],
+        segments.size[node],
         test_at(tree, node, columns),
     )
     rows, cursor, classes = segments.rows, segments.cursor, tree.classes

@@ -12,12 +12,11 @@ from attrs import frozen
 from leafrule_engine.conditions import Condition, conditions_to
 from leafrule_engine.criteria import EPSILON
 from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, copy_test, summarise
-from leafrule_engine.partition import Segments, borrows, copy_row, divide, new_segments
+from leafrule_engine.partition import Grown, Segments, borrows, copy_row, divide, new_segments
 from leafrule_engine.routing import Columns, branch_of, test_at
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import Doubles, Ints, doubles, ints, zeros
 from leafrule_engine.runtime.switch import Kernel, helper
-from leafrule_engine.training import Sample, TrainingSet
 
 COLLAPSE_SLACK = 0.001  # A subtree must save more training errors than this.
 PRUNING_SLACK = 0.1  # The simpler tree wins unless its estimate is worse by more than this.
@@ -44,14 +43,6 @@ class Decision:
 
 
 Witness = Callable[[Decision], None]
-
-
-@frozen(eq=False)
-class Grown:
-    tree: FlatTree
-    training: TrainingSet
-    sample: Sample
-    segments: Segments | None  # Each node's rows, if growing has left them in place.
 
 
 class Pruner(ABC):
@@ -178,7 +169,7 @@ def _as_leaf(job: _Job, tree: FlatTree, node: int) -> float:
 @Kernel
 def prune_some(job: _Job, budget: int) -> None:
     """Go on, children before parents and last branch first, until `budget` rows are decided on."""
-    tree, node, children_done = job.tree, job.cursor[0] + 0, job.cursor[1] > 0
+    tree, node, children_done = job.tree, job.cursor[0], job.cursor[1] > 0
     while node != NO_NODE and budget > 0:
         goes_down = tree.branches[node] > 0
         if children_done:
@@ -241,7 +232,7 @@ def _if_raised(job: _Job, parent: int, top: int) -> float:
     Without gaps, its own rows would go where they are now, so only the others are sent down.
     """
     tree, trial, segments = job.tree, job.trial, job.segments
-    start, size = segments.start[parent] + 0, segments.size[parent] + 0
+    start, size = segments.start[parent], segments.size[parent]
     if job.is_complete:
         own = segments.size[top]
         _move_up(segments, start, start + own, segments.start[top] - start)
@@ -310,7 +301,7 @@ def _give_back(job: _Job, node: int) -> None:
     """Undo `_borrow`: gather those rows at the segment's start, and restore their weights."""
     tree, segments = job.tree, job.segments
     if borrows(tree, node, segments):
-        test, gathered = test_at(tree, tree.parent[node], job.columns), segments.start[node] + 0
+        test, gathered = test_at(tree, tree.parent[node], job.columns), segments.start[node]
         for place in range(gathered, gathered + segments.size[node]):
             if branch_of(test, segments.rows.row[place]) == test.branches:
                 segments.rows.weight[place] /= segments.share[node]

@@ -1,15 +1,11 @@
-"""Sends rows down a tree: which branch a row takes, and what the tree predicts for it."""
+"""Which branch a row takes at a test."""
 
 from array import array
-from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple, cast
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from attrs import frozen
-
-from example_class import MISSING, Attribute, Column, ExampleSet, LeafruleError
-from leafrule_engine.criteria import EPSILON
-from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, majority, node_after
-from leafrule_engine.runtime import threads
+from example_class import Attribute, Column
+from leafrule_engine.flat import FlatTree
 from leafrule_engine.runtime.buffers import (
     BufferList,
     Codes,
@@ -19,14 +15,9 @@ from leafrule_engine.runtime.buffers import (
     Ints,
     codes,
     doubles,
-    ints,
-    take,
     view,
 )
-from leafrule_engine.runtime.switch import Kernel, expect, helper
-
-_SECONDS_PER_ROW = 4e-6  # Uncompiled, for a tree of ordinary depth.
-_ROWS_PER_CALL = 1 << 18  # Ctrl-C is heard between calls.
+from leafrule_engine.runtime.switch import helper
 
 
 class Columns(NamedTuple):
@@ -49,91 +40,6 @@ def columns_of(attributes: Sequence[Attribute], columns: Sequence[Column | None]
     )
 
 
-def matched_columns(
-    examples: ExampleSet, attributes: Sequence[Attribute], needed: Collection[int]
-) -> Columns:
-    """The columns that a model tests, found by name, with their values coded as it codes them."""
-    places = {attribute.name: place for place, attribute in enumerate(examples.attributes)}
-    columns: list[Column | None] = [None] * len(attributes)
-    for number in needed:
-        wanted = attributes[number]
-        place = places[wanted.name] if wanted.name in places else examples.position_of(wanted.name)
-        columns[number] = recoded(examples.columns[place], examples.attributes[place], wanted)
-    return columns_of(attributes, columns)
-
-
-def recoded(column: Column, found: Attribute, wanted: Attribute) -> Column:
-    """A column in another attribute's codes. Values match by text; an unseen one is missing."""
-    if found.kind is not wanted.kind:
-        raise LeafruleError(f"{wanted.name!r} is {found.kind} here, but {wanted.kind} in the model")
-    if found.values == wanted.values[: len(found.values)]:
-        return column
-    lookup = codes(MISSING + 1, MISSING)
-    lookup[: len(found.values)] = array("H", map(wanted.code_of, found.values))
-    return take(lookup, column)
-
-
-@frozen(eq=False)
-class Predictions:
-    """What a model says of each row."""
-
-    classes: tuple[str, ...]
-    label: Codes  # The most probable class.
-    probability: Doubles  # That class's.
-    rule: Ints  # The rule's number. For a blended row, the rule that took the most weight.
-    distribution: Doubles  # Each class's probability, row after row. Empty unless asked for.
-
-    def labels(self) -> list[str]:
-        return list(map(self.classes.__getitem__, self.label))
-
-
-class Answers(NamedTuple):
-    label: Codes
-    probability: Doubles
-    rule: Ints
-    wants_distribution: bool
-    distribution: Doubles
-
-
-def answer_in_batches(
-    answer: Callable[[range, Answers], None],
-    rows: int,
-    classes: tuple[str, ...],
-    distribution: bool,
-    n_jobs: int | None,
-) -> Predictions:
-    """Have a model answer for every row, with threads if there are many."""
-    expect(rows * _SECONDS_PER_ROW)
-    cells = doubles(rows * len(classes) if distribution else 0)
-    answers = Answers(codes(rows), doubles(rows), ints(rows), distribution, cells)
-    for first in range(0, rows, _ROWS_PER_CALL):
-        batch = range(first, min(rows, first + _ROWS_PER_CALL))
-        workers = threads.worker_count(n_jobs) if len(batch) > threads.WORTH_SHARING // 10 else 1
-        parts = [batch[part.start : part.stop] for part in threads.shares(len(batch), workers)]
-        threads.side_by_side(lambda part: answer(part, answers), parts)
-    return Predictions(classes, answers.label, answers.probability, answers.rule, cells)
-
-
-def predict(
-    tree: FlatTree,
-    columns: Columns,
-    rows: int,
-    classes: tuple[str, ...],
-    distribution: bool,
-    n_jobs: int | None,
-) -> Predictions:
-    def answer(part: range, answers: Answers) -> None:
-        shares, reach = doubles(tree.classes), doubles(tree.size)
-        route_rows.run(tree, columns, part.start, part.stop, answers, shares, reach)
-
-    return answer_in_batches(answer, rows, classes, distribution, n_jobs)
-
-
-def predict_one(tree: FlatTree, columns: Columns) -> int:
-    """The class of row 0. One row never repays a compiled call."""
-    return classify_row(tree, columns, 0, doubles(tree.classes), cast(Doubles, {}))[0]
-
-
 class Test(NamedTuple):
     """A node's test with its column, fetched once for a loop over rows."""
 
@@ -149,7 +55,7 @@ def test_at(tree: FlatTree, node: int, columns: Columns) -> Test:
     attribute = tree.attribute[node]
     return Test(
         columns.is_nominal[attribute] != 0,
-        tree.branches[node] + 0,
+        tree.branches[node],
         tree.threshold[node],
         columns.codes[attribute],
         columns.numbers[attribute],
@@ -168,98 +74,3 @@ def branch_of(test: Test, row: int) -> int:
 @helper
 def branch_for(tree: FlatTree, node: int, columns: Columns, row: int) -> int:
     return branch_of(test_at(tree, node, columns), row)
-
-
-@helper
-def descend(tree: FlatTree, node: int, columns: Columns, row: int) -> int:
-    """Follow a row down to a leaf, or to a test whose value it lacks."""
-    while tree.branches[node]:
-        branch = branch_for(tree, node, columns, row)
-        if branch == tree.branches[node]:
-            break
-        node = tree.first_child[node] + branch
-    return node
-
-
-@helper
-def blend(
-    tree: FlatTree, top: int, columns: Columns, row: int, shares: Doubles, reach: Doubles
-) -> int:
-    """Put a row's class probabilities in `shares`, and return the leaf that took most of it.
-
-    Where a value is missing, the row takes every branch, in proportion to its training weight.
-    `reach` is working space: how much of the row has come to each node.
-    """
-    for label in range(tree.classes):
-        shares[label] = 0.0
-    node, main_leaf, most = top, top, -1.0
-    reach[top] = 1.0
-    while node != NO_NODE:
-        if node != top:
-            parent = tree.parent[node]
-            if branch_for(tree, parent, columns, row) == tree.branches[parent]:
-                share = tree.weight[node] / tree.weight[parent]
-                reach[node] = reach[parent] * share if tree.weight[node] >= EPSILON else 0.0
-            else:
-                reach[node] = reach[parent]
-        if reach[node] > 0 and tree.branches[node]:
-            node = (
-                tree.first_child[node] + branch_for(tree, node, columns, row) % tree.branches[node]
-            )
-            continue
-        if reach[node] > 0:
-            _add_leaf(tree, node, reach[node], shares)
-            if reach[node] > most + EPSILON * EPSILON:
-                main_leaf, most = node, reach[node]
-        node = _next_branch(tree, node, top, columns, row)
-    return main_leaf
-
-
-@helper
-def _next_branch(tree: FlatTree, node: int, top: int, columns: Columns, row: int) -> int:
-    """The next branch to visit. Only a test whose value the row lacks has more than one."""
-    while node != top:
-        parent = tree.parent[node]
-        if branch_for(tree, parent, columns, row) == tree.branches[parent]:
-            sibling = node_after(tree, node, parent)
-            if sibling != NO_NODE:
-                return sibling
-        node = parent
-    return NO_NODE
-
-
-@helper
-def _add_leaf(tree: FlatTree, leaf: int, reach: float, shares: Doubles) -> None:
-    source = leaf if tree.weight[leaf] >= EPSILON or leaf == ROOT else tree.parent[leaf]
-    for label in range(tree.classes):
-        shares[label] += reach * (tree.counts[source * tree.classes + label] / tree.weight[source])
-
-
-@helper
-def classify_row(
-    tree: FlatTree, columns: Columns, row: int, shares: Doubles, reach: Doubles
-) -> tuple[int, int]:
-    """A row's class and leaf. Its class probabilities are left in `shares`."""
-    stop = descend(tree, ROOT, columns, row)
-    leaf = blend(tree, stop, columns, row, shares, reach)
-    return tree.label[leaf] if leaf == stop else majority(shares, 0, tree.classes), leaf
-
-
-@Kernel
-def route_rows(
-    tree: FlatTree,
-    columns: Columns,
-    first: int,
-    last: int,
-    answers: Answers,
-    shares: Doubles,
-    reach: Doubles,
-) -> None:
-    for row in range(first, last):
-        winner, leaf = classify_row(tree, columns, row, shares, reach)
-        answers.label[row] = winner
-        answers.probability[row] = shares[winner]
-        answers.rule[row] = tree.rule[leaf]
-        if answers.wants_distribution:
-            for label in range(tree.classes):
-                answers.distribution[row * tree.classes + label] = shares[label]

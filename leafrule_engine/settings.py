@@ -7,13 +7,13 @@ from array import array
 from collections.abc import Callable, Mapping, Sequence
 from math import isfinite
 from numbers import Integral, Real
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from example_class import Attribute, LeafruleError
 from leafrule_engine.criteria import ENTROPY, EPSILON, Entropy, Gini, Pairwise
 from leafrule_engine.growing.workbench import Guards
-from leafrule_engine.pruning import Collapser, ErrorPruner, Pruner
 from leafrule_engine.runtime.buffers import doubles, ints
 from leafrule_engine.splitters import (
     Candidates,
@@ -23,6 +23,9 @@ from leafrule_engine.splitters import (
     Splitter,
 )
 from leafrule_engine.training import C45_GAP, Sample
+
+if TYPE_CHECKING:
+    from leafrule_engine.pruning import Pruner
 
 SPLITTERS: dict[str, Callable[[int], Splitter]] = {  # Each is made from a seed.
     "gain": lambda _: GainSplitter(Entropy()),
@@ -97,11 +100,17 @@ class Settings:
             return self.split
         return SPLITTERS[self.split or ("gain-ratio" if self.is_c45 else "gain")](int(self.seed))
 
-    def pruners(self) -> list[Pruner]:
-        pruners: list[Pruner] = [Collapser()] if self.is_c45 else []
-        if self.is_pruned:
-            pruners.append(ErrorPruner(self.confidence or C45_CONFIDENCE))
-        return pruners
+    def pruners(self) -> "list[Pruner]":
+        if not self.is_c45:
+            return []
+        from leafrule_engine.pruning import (  # Late, so that ID3 starts sooner.
+            Collapser,
+            ErrorPruner,
+        )
+
+        if self.unpruned:
+            return [Collapser()]
+        return [Collapser(), ErrorPruner(self.confidence or C45_CONFIDENCE)]
 
     def guards(self) -> Guards:
         measure = self.splitter().criterion.measure

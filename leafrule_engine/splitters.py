@@ -44,7 +44,7 @@ class Splitter(ABC):
         """The attribute to test, or NO_TEST."""
 
 
-@define
+@define(eq=False, repr=False)
 class RandomSplitter(Splitter):
     """Any attribute, at random. The same seed gives the same tree."""
 

@@ -11,7 +11,7 @@ from decision_tree_class import Rule
 from example_class import MISSING, Attribute, Column, ExampleSet, LeafruleError, as_text
 from leafrule.classroom.inference import association, fisher_p, wilson_interval
 from leafrule.model import Model
-from leafrule_engine.routing import Predictions
+from leafrule_engine.prediction import Predictions
 
 LEVEL = 0.05  # At most this share of audits of an even-handed model raise the alarm.
 FEW_ROWS = 30  # In a smaller group, only a glaring difference would show.

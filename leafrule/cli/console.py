@@ -1,5 +1,7 @@
 """Talking to the terminal: results, notes, progress, and ending without a traceback."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -23,6 +25,7 @@ _QUIET_SECONDS = 1.0  # Quicker work shows no progress.
 def run(program: str, work: Callable[[], None]) -> int:
     """Do a command's work, and return its exit status."""
     _set_up_streams()
+    atexit.register(gc.freeze)  # Spares the search for garbage as Python exits.
     bar = _Progress()
     token = progress.watcher.set(bar.show if sys.stderr and sys.stderr.isatty() else None)
     try:
@@ -111,7 +114,7 @@ def put_json(fields: object) -> None:
     put([json.dumps(fields, ensure_ascii=False, indent=1), "\n"])
 
 
-@define
+@define(eq=False, repr=False)
 class _Progress:
     """A bar from tqdm, or without it one line for each stage. The stage "" takes the bar away."""
 

@@ -10,10 +10,10 @@ from attrs import evolve
 from decision_tree_class import DecisionTree
 from example_class import ExampleSet, LeafruleError
 from leafrule.compact.bins import Bins, binned
-from leafrule.compact.search import ROUNDS, ListSearch, P
+from leafrule.compact.search import ListSearch
 from leafrule.evaluation import counts_by_rule
 from leafrule.rule_list import ListedRule, RuleList
-from leafrule_engine.criteria import EPSILON
+from leafrule_engine.flat import ROOT, FlatTree
 from leafrule_engine.lists.covering import Binned
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.switch import expect
@@ -21,6 +21,12 @@ from leafrule_engine.settings import is_count, require
 from leafrule_engine.training import Layout, Sample, TrainingSet, uncompiled_seconds
 
 MOST_RULES = 1_000
+_STARTS, _ROUNDS, _COVERING_SHARE = 4, 8, 0.4
+_FIRST_PRICE, _LEAST_PRICE, _LUCK = 2.4, 0.05, 0.55  # In rows. See `_price`.
+
+# A large table gets the work of so many C4.5 trees, whose costs are given in the search's cells.
+_LARGE_ROWS, _SMALL_BUDGET, _BUDGET_IN_TREES = 10_000, 2e8, 10
+_ROW_WORK, _CODE_WORK, _NUMBER_WORK, _NODE_WORK = 8, 0.6, 4, 5_000
 _SEARCH_TO_TREE = 30  # Uncompiled, the search takes about this many times as long as a tree.
 
 
@@ -52,53 +58,55 @@ def learn_rule_list(
     sample, dice = training.sample(class_weight), Random(seed)
     bins, data = binned(training, sample, tree.flat, dice)
     most_rules = min(data.rows, (max_rules or MOST_RULES) - 1)
-    best = _search(data, sample, most_rules, _budget(tree, training.layout, sample), dice)
+    best = _search(data, sample, most_rules, _budget(tree.flat, training.layout, sample), dice)
     return _rule_list(best, bins, training, sample, tree.weighted)
 
 
-def _budget(tree: DecisionTree, layout: Layout, sample: Sample) -> float:
-    return P["budget"]
+def _budget(tree: FlatTree, layout: Layout, sample: Sample) -> float:
+    """The cells that the search may read. It is counted, not timed, so results do not vary."""
+    if sample.size < _LARGE_ROWS:
+        return _SMALL_BUDGET
+    tests = [
+        weight for weight, branches in zip(tree.weight, tree.branches, strict=True) if branches
+    ]
+    row_visits = sum(tests) * sample.size / tree.weight[ROOT]
+    row_work = _ROW_WORK + layout.coded_count * _CODE_WORK + layout.sorted_count * _NUMBER_WORK
+    return _BUDGET_IN_TREES * (row_visits * row_work + len(tests) * _NODE_WORK)
 
 
 def _price(search: ListSearch, unit: float, classes: int) -> float:
-    """What a condition must gain, in weight.
+    """What a condition must gain. `unit` is the weight of an average row.
 
-    By luck alone, a rule can gain about the square root of the noisy rows within its reach.
+    By luck alone, a rule can gain about the square root of the noisy rows within its reach. With
+    more classes, fewer of those rows have its class.
     """
-    noise = max(0.0, search.errors) / unit / (search.size + 1) / max(1, classes - 1) ** P["q"]
-    return unit * (P["a"] + P["b"] * sqrt(noise))
+    noise = max(0.0, search.errors) / unit / (search.size + 1) / sqrt(max(1, classes - 1))
+    return unit * (_LEAST_PRICE + _LUCK * sqrt(noise))
 
 
 def _search(
     data: Binned, sample: Sample, most_rules: int, budget: float, dice: Random
 ) -> ListSearch:
-    """Search from several defaults. The first search also sets the price."""
-    classes, unit = len(sample.counts), sum(sample.counts) / sample.size
-    defaults = sorted(
-        (c for c in range(classes) if sample.counts[c]), key=lambda c: -sample.counts[c]
-    )
-    price, best, left = P["first"] * unit / len(defaults) ** 0.25, None, budget
-    for start in range(P["restarts"]):
-        search = ListSearch(data, price, most_rules, defaults[start % len(defaults)], dice)
-        if len(defaults) > 2 and start % 2 == 0 and P["cautious"]:
-            search.cover(left * P.get("cf", 0.4))
-        for done in range(ROUNDS):
+    """Search afresh from several defaults, and keep the best. The first search sets the price."""
+    counts, unit = sample.counts, sum(sample.counts) / sample.size
+    defaults = sorted((c for c, count in enumerate(counts) if count), key=lambda c: -counts[c])
+    price, left = _FIRST_PRICE * unit / len(defaults) ** 0.25, budget
+    finished: list[ListSearch] = []
+    while len(finished) < _STARTS and (not finished or left > finished[-1].work):
+        search = ListSearch(data, price, most_rules, defaults[len(finished) % len(defaults)], dice)
+        if len(defaults) > 2 and len(finished) % 2 == 0:
+            search.cover(left * _COVERING_SHARE)
+        for done in range(_ROUNDS):
             progress.report("searching", 1 - (left - search.work) / budget)
-            before = search.work
-            search.improve(
-                P["temp"] * max(0.0, 1 - max(done / (ROUNDS - 2), 2 * before / left)), left
-            )
-            search.settle_default(classes)
-            if best is None and done == P.get("when", 1):
+            search.improve(max(0.0, 1 - max(done / (_ROUNDS - 2), 2 * search.work / left)), left)
+            search.settle_default(len(counts))
+            if not finished and done == 1:
                 search.set_price(price := _price(search, unit, len(defaults)))
             if search.work > left:
                 break
-        best = search if best is None or search.cost() < best.cost() - EPSILON else best
+        finished.append(search)
         left -= search.work
-        if left < search.work:
-            break
-    assert best is not None
-    return best
+    return min(finished, key=lambda search: round(search.cost(), 6))
 
 
 def _rule_list(

@@ -10,12 +10,10 @@ from leafrule_engine.lists.covering import DEFAULT, MOST_CONDITIONS, Binned, Des
 from leafrule_engine.lists.drafting import draft
 from leafrule_engine.runtime.buffers import doubles, ints, longs
 
-ROUNDS = 8
 _SPARE_SLOTS = 4  # The default, and the rules that a replacement holds aside.
 _LEAST_TRIES = 6
 _COVERING_TRIES = 20
 _TINY = 1e-9
-P = dict(a=0.05, b=0.55, q=0.5, restarts=4, cautious=1, first=2.4, budget=1.5e8, temp=1.0)
 
 
 @define(init=False, eq=False)

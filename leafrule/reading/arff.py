@@ -34,7 +34,9 @@ def read_arff(source: Source, options: ReadOptions) -> RawTable:
     declarations, data_line = _header(source)
     records = partial(_rows, source, data_line, declarations)
     table = RawTable(source.name, [], records, declares_kinds=True)
-    columns = _cut_if_large(source, data_line, declarations, records, options)
+    columns = (
+        _cut_as_csv(source, data_line, declarations, records, options) if source.is_large else None
+    )
     if columns is None:
         names = [declaration.name for declaration in declarations]
         *cut, weights = collect([*names, "the row's weight"], records(), source.size)
@@ -52,7 +54,7 @@ def _checked(table: RawTable, declaration: Declaration, column: RawColumn) -> Ra
     return declaration.apply(table, evolve(column, texts=texts))
 
 
-def _cut_if_large(
+def _cut_as_csv(
     source: Source,
     data_line: int,
     declarations: list[Declaration],

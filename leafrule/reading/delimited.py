@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain, islice
 
 from leafrule.reading.header import find_header, span, usual_width
-from leafrule.reading.large import cut_large
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import RawColumn, RawTable, Record, collect
 from leafrule.reading.source import Source
@@ -35,7 +34,9 @@ def read_delimited(source: Source, options: ReadOptions, expected: Collection[st
     least = span(names) or span(head[first][1])
     records = partial(_rows, source, separator, first, least, width, options.header is not False)
     columns: list[RawColumn] | None = None
-    if separator in _MARKS and first < len(head):
+    if source.is_large and separator in _MARKS and first < len(head):
+        from leafrule.reading.large import cut_large
+
         sample = [cells for _, cells in head[first:] if len(cells) == width]
         columns = cut_large(source, head[first][0] - 1, separator, names, sample, options)
     hint = {",": ".", ";": ","}.get(separator)

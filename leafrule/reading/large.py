@@ -19,7 +19,6 @@ from leafrule.reading.source import Source
 from leafrule.reading.spelling import MISSING_SPELLINGS, plain_kind
 from leafrule_engine.runtime.buffers import is_installed
 
-LARGE_BYTES = 1_000_000  # A smaller file is read before pyarrow is imported.
 _UNSAFE_TEXT = re.compile(r'[\n\r\0]|\A +"')  # An open quote, or one after a space.
 
 
@@ -33,7 +32,7 @@ def cut_large(
     declared_numeric: Sequence[bool] | None = None,
 ) -> list[RawColumn] | None:
     """The columns from `skip_lines` on. `sample` holds the first rows."""
-    if source.size < LARGE_BYTES or not sample or not is_installed("pyarrow"):
+    if not sample or not is_installed("pyarrow"):
         return None
     import pyarrow as pa
 
@@ -98,7 +97,9 @@ class _Cutter:
                     encoding=self.source.encoding.removesuffix("-sig"),
                     block_size=max(1 << 20, 2_000 * len(self.names)),
                 ),
-                arrow_csv.ParseOptions(self.separator, quote_char=self.has_quotes and '"'),
+                arrow_csv.ParseOptions(
+                    delimiter=self.separator, quote_char=self.has_quotes and '"'
+                ),
                 arrow_csv.ConvertOptions(
                     column_types={str(place): types[kind] for place, kind in kinds.items()},
                     include_columns=list(map(str, kinds)),
@@ -119,19 +120,34 @@ def from_arrow(name: str, column: Any) -> RawColumn:
     import pyarrow as pa
 
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
-        parts = [chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks]
-        return Numbers(name, np.concatenate(parts or [[]], dtype=np.float64))
+        return Numbers(name, _vector(column.chunks, np.float64, np.nan))
     if not pa.types.is_dictionary(column.type):
         with suppress(pa.ArrowNotImplementedError):
             column = column.dictionary_encode()
     if not pa.types.is_dictionary(column.type):
         return Cells(name, [None], np.zeros(len(column), np.intc), unused=f"it holds {column.type}")
-    whole = column.combine_chunks()
-    values = whole.dictionary.to_pylist()
-    codes = whole.indices.to_numpy(zero_copy_only=False)
-    if whole.null_count:
-        codes = np.nan_to_num(codes, nan=len(values)).astype(np.intc)
-        values.append(None)
-    if pa.types.is_string(whole.dictionary.type):
+    chunks = column.unify_dictionaries().chunks
+    values = chunks[0].dictionary.to_pylist() if chunks else []
+    narrowest = np.min_scalar_type(len(values))
+    codes = _vector([chunk.indices for chunk in chunks], narrowest, len(values))
+    values += [None] * bool(column.null_count)
+    if pa.types.is_string(column.type.value_type):
         return Cells(name, values, codes)
     return from_objects(name, values, codes)
+
+
+def _vector(chunks: Sequence[Any], dtype: Any, null: float) -> Any:
+    """Arrow's numbers as one NumPy vector. Arrow's own `to_numpy` would import pandas."""
+    import numpy as np
+
+    vector, start = np.empty(sum(map(len, chunks)), dtype), 0
+    for chunk in filter(len, chunks):
+        (valid, data), first, end = chunk.buffers(), chunk.offset, chunk.offset + len(chunk)
+        part, start = vector[start : start + len(chunk)], start + len(chunk)
+        stored = {"halffloat": "float16", "float": "float32"}.get(str(chunk.type), str(chunk.type))
+        part[:] = np.frombuffer(data, stored, end)[first:]
+        if chunk.null_count:
+            part[
+                np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")[first:end] == 0
+            ] = null
+    return vector

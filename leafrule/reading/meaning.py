@@ -33,7 +33,7 @@ _CONVENTIONS: dict[Kind, tuple[Reader, tuple[str, str]]] = {
 }
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class _Reading:
     """A column's different texts, read as one kind under one convention."""
 

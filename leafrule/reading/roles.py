@@ -24,8 +24,8 @@ from leafrule_engine.runtime.buffers import positions_of, tally
 IDENTIFIER_ROWS = 8  # In fewer rows, values may all differ by chance.
 NEARLY_ALL = 0.9
 _FEW_CLASSES = 10
-_IDENTIFIER_NAME = re.compile(
-    r"(.* )?(id|no|nr|num|number|key|index|idx|serial|uid|identifier)|id .*|row|#|column 1|unnamed \d+"
+_IDENTIFIER_NAME = (
+    r"(.* )?(id|no|nr|num|number|key|index|idx|serial|uid|identifier)|id .*|row|#|column \d+|unnamed \d+"
     r"|(account|case|client|customer|employee|item|order|passenger|patient|record|row|user)(id|no)"
 )
 
@@ -123,7 +123,7 @@ def _nearly_all_differ(interpreter: Interpreter, cells: Cells) -> bool:
 def _is_serial(raw: RawColumn, column: Column) -> bool:
     """All-different whole numbers under a name like id or account_number, or under no name."""
     words = re.sub(r"[^\w#]+|_|(?<=[a-z])(?=[A-Z])", " ", raw.name).strip().lower()
-    if not _IDENTIFIER_NAME.fullmatch(words) and not re.fullmatch(r"column \d+", words):
+    if not re.fullmatch(_IDENTIFIER_NAME, words):
         return False
     known = [value for value in memoryview(column) if value == value]
     different = len(set(known))

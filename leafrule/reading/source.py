@@ -15,10 +15,11 @@ from attrs import frozen
 
 from example_class import LeafruleError
 
+LARGE_BYTES = 1_500_000  # A smaller file is read in less time than pyarrow takes to import.
 MAX_LINE = 1 << 24  # Characters read at once, so that a file without line ends cannot fill memory.
 
 
-@frozen
+@frozen(eq=False, repr=False)
 class Source:
     name: str
     path: Path | None
@@ -54,6 +55,10 @@ class Source:
         """Roughly how many bytes of text there are."""
         stored = self.path.stat().st_size if self.content is None and self.path else 0
         return (stored or len(self.content or b"")) * (4 if self.is_zipped else 1)
+
+    @property
+    def is_large(self) -> bool:
+        return self.size >= LARGE_BYTES
 
     def error(self, line: int | None, cause: str) -> LeafruleError:
         return LeafruleError(

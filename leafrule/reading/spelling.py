@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
+from unicodedata import category
 
 from example_class import milliseconds
 
@@ -13,7 +14,8 @@ _NO_NUMBER = ("NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "<NA>", "NaT", "
 MISSING_SPELLINGS = ("", "?", *_NO_NUMBER)
 _NO_NUMBER_FOLDED = frozenset(text.casefold() for text in (*_NO_NUMBER, "#NV", "#ERROR!", "n.a."))
 
-_UNIT = r"(?:[A-Z]{0,2}[$¢£¤¥₠-₿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|kr\.?|zł)"
+_NAMED_UNITS = ("%", "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "INR", "CNY", "kr", "zł")
+_PLAIN_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
 _TWO_READINGS = r"[1-9]\d{0,2}[.,]\d{3}"
 _MONTHS = "january february march april may june july august september october november december"
 _CENTURY_PIVOT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
@@ -26,13 +28,19 @@ def means_no_number(text: str) -> bool:
 
 @cache
 def _number_pattern(mark: str) -> re.Pattern[str]:
-    group = "[" + {".": ",", ",": "."}[mark] + "'’ \u00a0\u202f\u2009]"
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
+    group, unit = "[,' ]" if mark == "." else "[.' ]", r"[^-+.,()\d ]{1,3}"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d\d\d?)*{group}\d{{3}}"  # India has 12,34,567.
     return re.compile(
-        rf"(?P<open>\()?(?P<sign>[-+−–])?\s*(?P<before>{_UNIT})?\s*(?P<late_sign>[-−–])?"
-        rf"(?P<whole>{whole})?(?:[{mark}](?P<fraction>[0-9]*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
-        rf"\s*(?P<after>%|{_UNIT})?(?(open)\))"
+        rf"(?P<open>\()?(?P<sign>[-+])? *(?P<before>{unit})? *(?P<late_sign>-)?"
+        rf"(?P<whole>{whole})?(?:[{mark}](?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
+        rf" *(?P<after>{unit})?(?(open)\))",
+        re.ASCII,
     )
+
+
+def _is_unit(text: str) -> bool:
+    """A percent or currency sign, such as $, R$ or EUR."""
+    return text in _NAMED_UNITS or (category(text[-1]) == "Sc" and (text[:-1] or "A").isupper())
 
 
 def read_number(text: str, mark: str) -> tuple[float, str] | None:
@@ -46,10 +54,13 @@ def read_number(text: str, mark: str) -> tuple[float, str] | None:
             return float(text), ""
         except ValueError:
             pass
-    found = _number_pattern(mark).fullmatch(text) if len(text) < 100 else None
+    may_be = len(text) < 100 and any(map(str.isdigit, text))
+    found = _number_pattern(mark).fullmatch(text.translate(_PLAIN_SIGNS)) if may_be else None
     if not found or not (found["whole"] or found["fraction"]):
         return None
     unit = found["before"] or found["after"] or ""
+    if unit and (not _is_unit(unit) or (found["before"] and found["after"])):
+        return None
     power = int(found["power"] or 0) - 2 * (unit == "%")
     digits = re.sub(r"\D", "", found["whole"] or "0")
     value = float(f"{digits}.{found['fraction'] or 0}e{power}")
@@ -95,7 +106,7 @@ def _date_patterns() -> list[re.Pattern[str]]:
 
 def read_date(text: str, order: str) -> tuple[float, str] | None:
     """The milliseconds of the date that a text spells. `order`, dmy or mdy, settles 01/02/2024."""
-    if not 6 <= len(text) < 60 or not any(map(str.isdigit, text)):
+    if not 6 <= len(text) < 60 or sum(map(str.isdigit, text)) < 3:
         return None
     for pattern in _date_patterns():
         if found := pattern.fullmatch(text):

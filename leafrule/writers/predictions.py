@@ -11,7 +11,7 @@ from leafrule.reading.raw import Cells, RawTable
 from leafrule.wording import percent
 from leafrule.writers.spreadsheet import csv_parts, defused
 from leafrule_engine.conditions import Bound, Condition, IsMissing
-from leafrule_engine.routing import Predictions
+from leafrule_engine.prediction import Predictions
 
 
 def explanations(model: Model, examples: ExampleSet, predictions: Predictions) -> Iterator[str]:

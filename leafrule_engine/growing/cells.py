@@ -121,7 +121,7 @@ def divide_cells(
 ) -> None:
     """Divide the cells as the rows have just been divided."""
     first, branches = tree.first_child[node], tree.branches[node]
-    start, size = segments.start[node] + 0, segments.size[node] + 0
+    start, size = segments.start[node], segments.size[node]
     moved_to, branch_of, spare, cursor = segments.moved_to, segments.branch, part.spare, part.cursor
     if part.moves_matrix and width:
         for index in range(size):
@@ -159,8 +159,8 @@ def take_in_lacking_rows(
     if not borrows(tree, node, segments):
         return
     parent, rows, width = tree.parent[node], segments.rows, layout.coded_count
-    first, count = segments.start[parent] + 0, segments.lacking[parent] + 0
-    start, end = segments.start[node] + 0, segments.start[node] + segments.size[node]
+    first, count = segments.start[parent], segments.lacking[parent]
+    start, end = segments.start[node], segments.start[node] + segments.size[node]
     for index in range(count):
         copy_row(rows, first + index, rows, end + index)
         rows.weight[end + index] *= segments.share[node]

@@ -20,8 +20,7 @@ from leafrule_engine.growing.cells import (
 )
 from leafrule_engine.growing.scoring import score_attributes
 from leafrule_engine.growing.workbench import PADDING, Bench, Guards, new_bench
-from leafrule_engine.partition import Segments, divide, new_segments
-from leafrule_engine.pruning import Grown
+from leafrule_engine.partition import Grown, Segments, divide, new_segments
 from leafrule_engine.routing import Columns, branch_for
 from leafrule_engine.runtime import progress, threads
 from leafrule_engine.runtime.buffers import Doubles, Ints, ints, lengthen, zeros
@@ -277,7 +276,7 @@ def values_around(
     cut: float, values: Doubles, ranked: Ints, known: int, members: Doubles
 ) -> tuple[float, float]:
     """The training set's values next to a cut. The lower one is the threshold that people see."""
-    low, high = 0, known + 0
+    low, high = 0, known
     while low < high:
         middle = (low + high) // 2
         if values[ranked[middle]] <= cut:

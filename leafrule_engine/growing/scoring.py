@@ -78,7 +78,7 @@ def _describe(
         bench.present[class_count] = label
         bench.whole[label] = bench.known[label] = tree.counts[number * tree.classes + label]
         class_count += bench.whole[label] > 0
-    start, size, weight = segments.start[number] + 0, segments.size[number] + 0, tree.weight[number]
+    start, size, weight = segments.start[number], segments.size[number], tree.weight[number]
     node = Node(start, size, weight, 0.0, class_count, guards, layout.logs, layout.log_count)
     mixed = _known(node, bench)[1]
     return Node(start, size, weight, mixed, class_count, guards, layout.logs, layout.log_count)
@@ -101,7 +101,7 @@ def _count_codes(
 ) -> None:
     matrix, first_line, counts = cells.matrix, layout.first_line, bench.counts
     width, slots = layout.coded_count, range(part.first_slot, part.last_slot)
-    lines = first_line[width] + 0
+    lines = first_line[width]
     for place in range(node.start, node.start + node.size * (part.last_slot > part.first_slot)):
         weight, first_cell, first_code = (
             rows.weight[place],
@@ -115,7 +115,7 @@ def _count_codes(
 @helper
 def _subtract_missing_line(node: Node, layout: Layout, slot: int, bench: Bench) -> bool:
     """Set `known` from a slot's count of missing values, and tell whether there are any."""
-    lines, line = layout.first_line[layout.coded_count] + 0, layout.first_line[slot + 1] - 1
+    lines, line = layout.first_line[layout.coded_count], layout.first_line[slot + 1] - 1
     missing = 0.0
     for index in range(node.class_count):
         label = bench.present[index]
@@ -137,7 +137,7 @@ def _score_nominal(
     candidates: Candidates,
 ) -> None:
     counts, present, width = bench.counts, bench.present, layout.coded_count
-    first, lines = layout.first_line[slot] + 0, layout.first_line[width] + 0
+    first, lines = layout.first_line[slot], layout.first_line[width]
     values = layout.first_line[slot + 1] - first - 1
     least = max(node.guards.min_leaf - EPSILON, EPSILON)
     known, after, size_terms, big_branches = 0.0, 0.0, 0.0, 0
@@ -176,7 +176,7 @@ def _record(
 def _lines_as_rows(node: Node, layout: Layout, slot: int, cells: Cells, bench: Bench) -> Sorted:
     """A coded number's counts, dressed as sorted rows so that the same scan can read them."""
     counts, entries, lines = bench.counts, bench.line_entries, layout.first_line[layout.coded_count]
-    first, size = layout.first_line[slot] + 0, 0
+    first, size = layout.first_line[slot], 0
     for line in range(first, layout.first_line[slot + 1] - 1):
         key = (line - first) * 2 * cells.keys_per_gap << KEY_SHIFT
         for index in range(node.class_count):

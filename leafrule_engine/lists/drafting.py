@@ -184,7 +184,7 @@ def _best_condition(
     for attribute in range(data.attributes):
         first = data.first_bin[attribute]
         lacking = data.first_bin[attribute + 1] - first - 1
-        own = data.matrix[seed * data.attributes + attribute] + 0 if seed >= 0 else -1
+        own = data.matrix[seed * data.attributes + attribute] if seed >= 0 else -1
         merit, mask = -1e300, 0
         if own != lacking:
             if data.is_ordered[attribute]:

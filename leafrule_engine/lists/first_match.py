@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from example_class import MISSING, Attribute
 from leafrule_engine.conditions import Above, AtMost, Bound, Condition, Equals, OneOf
-from leafrule_engine.routing import Answers, Columns, Predictions, answer_in_batches
+from leafrule_engine.prediction import Answers, Predictions, answer_in_batches
+from leafrule_engine.routing import Columns
 from leafrule_engine.runtime.buffers import Codes, Doubles, Ints
 from leafrule_engine.runtime.switch import Kernel, helper
 
@@ -94,7 +95,7 @@ def passes(rules: FlatRules, condition: int, columns: Columns, row: int) -> bool
 def first_match(rules: FlatRules, columns: Columns, row: int) -> int:
     """The first rule, from 0, all of whose conditions hold."""
     for rule in range(rules.size - 1):
-        condition, end = rules.first_condition[rule] + 0, rules.first_condition[rule + 1]
+        condition, end = rules.first_condition[rule], rules.first_condition[rule + 1]
         while condition < end and passes(rules, condition, columns, row):
             condition += 1
         if condition == end:

@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 from time import perf_counter
@@ -45,11 +46,12 @@ class Kernel(Generic[P, R]):
         _KERNELS.append(self)
 
     def _run_undecided(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if is_compiled():
-            from leafrule_engine.runtime.compiler import compile_kernel
+        if _switch.speed is not _Speed.PLAIN:
+            from leafrule_engine.runtime.compiler import compiled
 
-            self.run = compile_kernel(self.function)
-            return self.run(*args, **kwargs)
+            if fast := compiled(self.function, may_compile=_switch.speed is _Speed.COMPILED):
+                self.run = fast
+                return self.run(*args, **kwargs)
         began = perf_counter()
         result = self.function(*args, **kwargs)
         _switch.spent += perf_counter() - began
@@ -57,45 +59,57 @@ class Kernel(Generic[P, R]):
         return result
 
 
-@define
+class _Speed(Enum):
+    PLAIN = auto()
+    CACHED = auto()  # Kernels that were compiled earlier are used, but none is compiled.
+    COMPILED = auto()
+
+
+@define(eq=False, repr=False)
 class _Switch:
-    compiled: bool | None  # None until it is decided.
+    speed: _Speed = _Speed.PLAIN
+    is_final: bool = False
     spent: float = 0.0
 
+    def reset(self, compiled: bool | None) -> None:
+        self.speed = _Speed.COMPILED if compiled and is_installed("numba") else _Speed.PLAIN
+        self.is_final, self.spent = compiled is not None, 0.0
+        for kernel in _KERNELS:
+            kernel.run = kernel._run_undecided
 
-_switch = _Switch({"always": True, "never": False}.get(os.environ.get("LEAFRULE_COMPILE", "")))
+
+_switch = _Switch()
+_switch.reset({"always": True, "never": False}.get(os.environ.get("LEAFRULE_COMPILE", "")))
 
 
 def is_compiled() -> bool:
-    return _switch.compiled is True and is_installed("numba")
+    return _switch.speed is not _Speed.PLAIN
 
 
 def expect(seconds: float) -> None:
     """Announce work that would take about this long uncompiled."""
     total = _switch.spent + seconds
-    if _switch.compiled is not None or total < LOAD_SECONDS:
+    if _switch.is_final or total < LOAD_SECONDS:
         return
-    if total >= QUICK_SECONDS or _is_cached():
-        _switch.compiled = is_installed("numba")
-        if not _switch.compiled:
+    if total >= QUICK_SECONDS:
+        _switch.is_final = True
+        if is_installed("numba"):
+            _switch.speed = _Speed.COMPILED
+        else:
             say('this would run many times faster with the fast extra: pip install ".[fast]"')
+    elif _is_cached():
+        _switch.speed = _Speed.CACHED
 
 
 @contextmanager
 def forced(compiled: bool | None) -> Iterator[None]:
     """Run at one speed for a while, or with None as a fresh process would."""
-
-    def set_to(state: bool | None) -> None:
-        _switch.compiled, _switch.spent = state, 0.0
-        for kernel in _KERNELS:
-            kernel.run = kernel._run_undecided
-
-    before = _switch.compiled
-    set_to(compiled)
+    before = is_compiled() if _switch.is_final else None
+    _switch.reset(compiled)
     try:
         yield
     finally:
-        set_to(before)
+        _switch.reset(before)
 
 
 def say(message: str) -> None:
