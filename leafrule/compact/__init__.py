@@ -25,7 +25,7 @@ _STARTS, _ROUNDS, _COVERING_SHARE = 4, 8, 0.4
 _FIRST_PRICE, _LEAST_PRICE, _LUCK = 2.4, 0.05, 0.55  # In rows. See `_price`.
 
 # A large table gets the work of so many C4.5 trees, whose costs are given in the search's cells.
-_LARGE_ROWS, _SMALL_BUDGET, _BUDGET_IN_TREES = 10_000, 2e8, 10
+_LARGE_ROWS, _SMALL_BUDGET, _BUDGET_IN_TREES = 10_000, 2e8, 16
 _ROW_WORK, _CODE_WORK, _NUMBER_WORK, _NODE_WORK = 8, 0.6, 4, 5_000
 _SEARCH_TO_TREE = 30  # Uncompiled, the search takes about this many times as long as a tree.
 

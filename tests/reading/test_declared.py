@@ -1,0 +1,138 @@
+"""ARFF and C4.5's format."""
+
+import random
+import re
+from datetime import datetime
+
+import pytest
+from made_up import arff, table
+
+from leafrule import LeafruleError, learn, read_examples, render
+from leafrule.reading import source
+
+ARFF = r"""% a comment
+@RELATION 'a b'
+@Attribute "my name" {'x, y', '?', 'tab\there', "\101"} {0.5}
+@attribute n REAL [0, 9]
+@attribute day date "dd MMM yyyy 'at' HH:mm"
+@attribute note string
+@attribute y {no,yes}
+@data
+'x, y' 1e1 '02 Jan 2021 at 03:04' hello yes%comment
+'?',,NaN,?,'a b',no,{2.5}
+
+{0 A, 4 yes} {3}
+?,Infinity,?,?,?
+"""
+NAMES = r"""| a comment
+good, Don't  care.
+id: ignore.
+band: (0\,5], (5\,9],   | goes on
+   big.
+size: continuous
+tag: discrete 2.
+"""
+DATA = "k1, (0\\,5], 00202, p, good.|395\nk2, big,\n 1.5, q, Don't care\n\nk3,?,?,p,good.\n"
+
+
+def rows(examples):
+    return [(*example.values.values(), example.label, example.weight) for example in examples]
+
+
+def test_arff_quoting_dates_sparse_rows_and_weights(read):
+    examples = read(ARFF, "t.ARFF")
+    assert examples.attributes[0].values == ("x, y", "?", "tab\there", "A")
+    assert rows(examples) == [
+        ("x, y", 10, datetime(2021, 1, 2, 3, 4), "yes", 1),
+        ("?", None, None, "no", 2.5),
+        ("A", 0, datetime(1970, 1, 1), "yes", 3),
+        (None, float("inf"), None, None, 1),
+    ]
+    assert "left out 'note': it is a string attribute" in examples.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("hello yes", "hello yes 1", "line 9: 6 values, but the header declares 5"),
+        ("hello yes", "hello maybe", "line 9: 'maybe' in 'y' is not among"),
+        ("1e1", "1_0", "line 9: '1_0' in 'n' is not a number"),
+        ("02 Jan", "32 Jan", "line 9: .* is not a date"),
+        ("{0 A, 4", "{4 A, 0", "line 12: the index '0' is out of order"),
+        ("{2.5}", "{-1}", "line 10: a row's weight"),
+        ("note string", "note relational", "line 6: attribute 'note' is relational"),
+        ("{no,yes}", "{no,no}", "lists 'no' twice"),
+        ("@data", "", "line 9: expected '@attribute NAME TYPE' or '@data'"),
+    ],
+)
+def test_arff_faults_are_named(read, old, new, message):
+    with pytest.raises(LeafruleError, match=message):
+        read(ARFF.replace(old, new), "t.arff")
+
+
+def test_a_large_arff_file_reads_the_same(read, monkeypatch):
+    texts = [arff(table(seed, gaps=0.1, weighted=seed % 2)) for seed in range(6)] + [ARFF]
+    expected = [rows(read(text, "t.arff")) for text in texts]
+    monkeypatch.setattr(source, "LARGE_BYTES", 0)
+    assert [rows(read(text, "t.arff")) for text in texts] == expected
+
+
+def test_c45_escapes_comments_and_rows_that_span_lines(read, write):
+    write(NAMES, "t.names")
+    examples = read(DATA, "t.train-0.test")
+    assert examples.attributes[0].values == ("(0,5]", "(5,9]", "big")
+    assert rows(examples) == [
+        ("(0,5]", 202, "p", "good", 1),
+        ("big", 1.5, "q", "Don't care", 1),
+        (None, None, "p", "good", 1),
+    ]
+
+
+def test_the_c50_form_names_its_target(read, write):
+    write(
+        "y.\ncase weight: continuous.\ny: a, b.\nseen: timestamp.\ns: [ordered] lo, hi.\nz: continuous.\nattributes excluded: z.\n",
+        "t.names",
+    )
+    assert rows(read("2,b,2021-01-02 03:04:05,N/A,1\n", "t.data")) == [
+        (datetime(2021, 1, 2, 3, 4, 5), "N/A", "b", 2)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "data", "message"),
+    [
+        (NAMES + "twice := size * 2.\n", DATA, "t.names, line 8: 'twice' is a formula"),
+        (NAMES, DATA + "k4,big,1,r,good\n", "t.data, line 6: 'r' in 'tag' is one more than the 2"),
+        (NAMES, "k,big,1,good\nk,big,1,p,good\n", "t.data, line 1: 4 values, but 5 are declared"),
+        (NAMES, "k,big,1,p,bad\n", "t.data, line 1: 'bad' in 'Class' is not among"),
+        ("1. Title: Iris\n", DATA, "only a description, pass --no-header"),
+    ],
+    ids=range(5),
+)
+def test_c45_faults_are_named(read, write, names, data, message):
+    write(names, "t.names")
+    with pytest.raises(LeafruleError, match=message):
+        read(data, "t.data")
+
+
+def garbled(text, dice):
+    pieces = re.findall(r"\w+|\W", text)
+    for _ in range(dice.randint(1, 4)):
+        junk = dice.choice([*pieces, *"\\'\"{}%|:.,;?\n\t\0-", "", "1e999", "²", "@data"])
+        pieces[dice.randrange(len(pieces))] = junk
+    return "".join(pieces)
+
+
+@pytest.mark.parametrize("spoilt", ["t.arff", "t.names", "t.data", "t.csv"])
+def test_garbage_is_read_or_refused_but_never_crashes(write, spoilt):
+    files = {"t.arff": ARFF, "t.names": NAMES, "t.data": DATA}
+    files["t.csv"] = 'a,n,day,y\n"p",$1.5,2021-01-13,no\nq,2%,13/01/2021,yes\np,,,no\n'
+    outcomes = set()
+    for seed in range(400):
+        for name, text in files.items():
+            write(garbled(text, random.Random(seed)) if name == spoilt else text, name)
+        try:
+            outcomes.add(bool(render(learn(read_examples(spoilt.replace("names", "data")), "id3"))))
+        except LeafruleError:
+            outcomes.add(False)
+    assert outcomes == {True, False}

@@ -1,0 +1,167 @@
+"""The same table, saved in many ways, gives the clean file's examples."""
+
+import csv
+import gzip
+import io
+import sys
+
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+
+from leafrule import LeafruleError, read_examples
+from leafrule.reading import large, source
+from leafrule.samples import sample_files
+
+
+def joined(rows, separator=",", end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+def quoted(rows):
+    return [[f'"{cell}"' for cell in row] for row in rows]
+
+
+def padded(title, rows):
+    return [[*title, *[""] * (len(rows[0]) - len(title))], [""] * len(rows[0]), *rows]
+
+
+SHAPES = {
+    "clean": joined,
+    "semicolons": lambda rows: joined(rows, ";"),
+    "decimal commas": lambda rows: joined(rows, ";").replace(".", ","),
+    "quoted decimal commas": lambda rows: joined(quoted(rows)).replace(".", ","),
+    "tabs": lambda rows: joined(rows, "\t"),
+    "bars": lambda rows: joined(rows, "|"),
+    "markdown": lambda rows: joined(
+        [["", *row, ""] for row in (rows[0], ["---"] * 5, *rows[1:])], " | "
+    ),
+    "aligned": lambda rows: joined([[cell.ljust(17) for cell in row] for row in rows], ""),
+    "single spaces": lambda rows: joined(quoted(rows), " "),
+    "quotes": lambda rows: joined(quoted(rows)),
+    "spaces and quotes": lambda rows: joined(quoted(rows), " , "),
+    "spaces around cells": lambda rows: joined(rows, " ,  "),
+    "byte-order mark": lambda rows: "\ufeff" + joined(rows),
+    "windows": lambda rows: joined(rows, end="\r\n"),
+    "old mac": lambda rows: joined(rows, end="\r"),
+    "doubled returns": lambda rows: joined(rows, end="\r\r\n"),
+    "no last line end": lambda rows: joined(rows).rstrip(),
+    "empty rows": lambda rows: joined([[], *rows[:4], [], [""] * 5, *rows[4:], [""] * 5, [" "]]),
+    "empty columns": lambda rows: joined([[*row, "", ""] for row in rows]),
+    "commas after the data only": lambda rows: joined([rows[0], *([*row, ""] for row in rows[1:])]),
+    "title": lambda rows: "Survey of 2024\n" + joined(rows),
+    "padded title": lambda rows: joined(padded(["Survey"], rows), ";"),
+    "export lines": lambda rows: "Report, final\nExported:,2024-01-31\n\n" + joined(rows),
+    "comments": lambda rows: "# a, b, c\n# made by hand\n" + joined(rows),
+    "sep line": lambda rows: "sep=;\n" + joined(rows, ";"),
+    "repeated header": lambda rows: joined([*rows[:6], rows[0], *rows[6:]]),
+    "index column": lambda rows: joined(
+        [[str(n - 1) if n else "", *row] for n, row in enumerate(rows)]
+    ),
+}
+
+
+@pytest.fixture(params=["credit", "iris"])
+def clean(request, write):
+    (text,) = sample_files(request.param).values()
+    return list(csv.reader(text.splitlines())), read_examples(write(text, "clean.csv"))
+
+
+@pytest.fixture(params=["csv module", "pyarrow"])
+def _either_cutter(request, monkeypatch):
+    if request.param == "pyarrow":
+        monkeypatch.setattr(source, "LARGE_BYTES", 0)
+
+
+def assert_same(found, expected):
+    assert (found.attributes, found.target) == (expected.attributes, expected.target)
+    assert list(found) == list(expected)
+
+
+@pytest.mark.usefixtures("_either_cutter")
+@pytest.mark.parametrize("shape", SHAPES)
+def test_text_shapes(read, clean, shape):
+    assert_same(read(SHAPES[shape](clean[0])), clean[1])
+
+
+@pytest.mark.usefixtures("_either_cutter")
+def test_gzip_encodings_and_standard_input(read, clean, monkeypatch):
+    text = joined(clean[0])
+    assert_same(read(gzip.compress(text.encode()), "T.CSV.GZ"), clean[1])
+    assert_same(read(text.encode("utf-16"), encoding="utf-16"), clean[1])
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    assert_same(read_examples("-"), clean[1])
+
+
+def test_no_header(read, clean):
+    examples = read(joined(clean[0][1:]), header=False)
+    assert [list(each.values.values()) for each in examples] == [
+        list(each.values.values()) for each in clean[1]
+    ]
+    with pytest.raises(LeafruleError, match=r"line 1: this looks like data.*--no-header"):
+        read(joined(clean[0][1:]))
+
+
+def test_workbooks_parquet_frames_and_dicts(clean):
+    frame = pd.read_csv("clean.csv")
+    book = openpyxl.Workbook()
+    for row in (["A title"], [], list(frame.columns), *frame.to_numpy().tolist()):
+        book.active.append(row)
+    book.create_sheet("Other").append(["a", "b"])
+    book.save("t.XLSX")
+    frame.set_axis(range(0, 2 * len(frame), 2)).iloc[[*range(len(frame))]].to_parquet(
+        "t.parquet", index=True
+    )
+    for data in ("t.XLSX", "t.parquet", frame, pl.read_csv("clean.csv"), frame.to_dict("records")):
+        assert_same(read_examples(data), clean[1])
+    with pytest.raises(LeafruleError, match="no rows of data"):
+        read_examples("t.XLSX", sheet="other")
+    with pytest.raises(LeafruleError, match="did you mean 'Other'"):
+        read_examples("t.XLSX", sheet="Otter")
+
+
+def test_pyarrow_really_cuts_large_files_and_copes_with_late_surprises(read, monkeypatch):
+    rows = [f"{n}.25,{n * 7},k{n % 3},c{n % 2}" for n in range(400)]
+    text = "\n".join(["x,n,k,y", *rows, 'NA,"1,500",,c0', "$3.5,2.5,k1,c1"])
+    expected, cuts, cut = read(text), [], large._Cutter.cut
+    monkeypatch.setattr(source, "LARGE_BYTES", 0)
+    monkeypatch.setattr(large._Cutter, "cut", lambda *args: cuts.append(cut(*args)) or cuts[-1])
+    assert_same(read(text), expected)
+    assert cuts[0] is not None
+    assert (expected[400]["n"], expected[401]["x"]) == (1500, 3.5)
+
+
+@pytest.mark.usefixtures("_either_cutter")
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a,b,c\nx,y,p\nx,y,p,q\nx,z,q\n", "line 3: 4 cells, but the header has 3"),
+        ("a,b\nx,y,p\nx,z,q\nw,y,p\n", "line 2: 3 cells, but the header has 2"),
+        ('a,b\n"x\ny",p\nx\n', "line 4: 1 cell, but the header has 2"),
+        ('a,b\nx,p\ny,"q\nx,p\n', "line 3: a quote is opened and never closed"),
+        ("a,b\nx,p\nü,q\n".encode("cp1252"), "line 3: this is not UTF-8 text.*--encoding"),
+        ("a,b\nx,p\n".encode("utf-16"), "not UTF-8 text.*--encoding"),
+        ("a,a,b\nx,y,p\n", "2 columns are named 'a'"),
+        ("a,b\nx,p\n" + "y" * 200_000 + ",q\n", "line 3: a cell is over the limit"),
+        ("a," * 20_001 + "b\n", "20,002 columns is over the limit"),
+        ("a\nx\ny\nx\n", "only one column"),
+        ("\n \n", "the file is empty"),
+    ],
+    ids=range(11),
+)
+def test_a_fault_is_named_with_its_line(read, content, message):
+    with pytest.raises(LeafruleError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize("name", ["t.xlsx", "t.parquet", "t.csv.gz"])
+def test_a_file_that_is_not_what_its_name_says_is_refused(read, name):
+    with pytest.raises(LeafruleError, match=name):
+        read("a,b\nx,p\n", name)
+
+
+def test_a_missing_extra_gives_the_install_command(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    with pytest.raises(LeafruleError, match=r'pip install "\.\[excel\]"'):
+        read("", "t.xlsx")
