@@ -48,10 +48,7 @@ class Rule:
 
     def as_leaf(self, leaf_first: bool = False) -> str:
         """The rule in the course's layout, read from the root or from the leaf."""
-        pairs = [
-            f"<{each.attribute.name} {'==' if each.operator == '=' else each.operator} {each.operand}>"
-            for each in (reversed(self.conditions) if leaf_first else self.conditions)
-        ]
+        pairs = [step.pair for step in (self.conditions[::-1] if leaf_first else self.conditions)]
         parent = self.conditions[-1].attribute.name if self.conditions else "(none)"
         return (
             f"LEAF #{self.number}; PARENT ATTRIBUTE: {parent}; "

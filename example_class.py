@@ -39,7 +39,7 @@ class Kind(StrEnum):
 
 def normal_form(text: str) -> str:
     """The form in which texts are compared: "é" is one value, however it was typed."""
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def milliseconds(moment: date) -> float:

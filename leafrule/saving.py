@@ -58,15 +58,15 @@ def to_json(model: Model) -> str:
     """One attribute, node or rule to a line."""
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
     head: dict[str, object] = {"format": FORMAT, "version": VERSION}
-    lists = {"attributes": map(_attribute_fields, model.attributes)}
+    lists: dict[str, Iterator[object]] = {"attributes": map(_attribute_fields, model.attributes)}
     if isinstance(model, DecisionTree):
         head |= {"model": "tree", "pruned": model.pruned}
-        lists["nodes"] = map(lambda node: _node_fields(model, node), pre_order(model.flat))
+        lists["nodes"] = (_node_fields(model, node) for node in pre_order(model.flat))
     else:
         assert isinstance(model, RuleList)
         head |= {"model": "rule-list"}
         places = {attribute.name: place for place, attribute in enumerate(model.attributes)}
-        lists["rules"] = map(lambda rule: _rule_fields(rule, places), model.listed)
+        lists["rules"] = (_rule_fields(rule, places) for rule in model.listed)
     head |= {"weighted": model.weighted, "target": _attribute_fields(model.target)}
     fields = [f' "{key}": {encode(value)}' for key, value in head.items()]
     for key, items in lists.items():

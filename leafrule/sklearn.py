@@ -202,7 +202,7 @@ def _coded(y: Any) -> tuple[NDArray[Any], NDArray[np.uint16]]:
     a_row = np.full(len(raw.texts), -1)
     a_row[found] = np.arange(len(found))
     used = np.flatnonzero(a_row >= 0)
-    if any(raw.texts[code] is None for code in used):
+    if any(raw.texts[code] is None for code in used.tolist()):
         raise LeafruleError("y contains NaN or None; leave out the rows that have no class")
     classes = np.asarray(getattr(y, "array", y)[a_row[used]])
     if classes.dtype == object and not isinstance(classes[0], str):

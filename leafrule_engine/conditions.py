@@ -29,6 +29,12 @@ class Condition(ABC):
     def __str__(self) -> str:
         return f"{self.attribute.name} {self.operator} {self.operand}"
 
+    @property
+    def pair(self) -> str:
+        """The course's form: <attribute == value>."""
+        operator = "==" if self.operator == "=" else self.operator
+        return f"<{self.attribute.name} {operator} {self.operand}>"
+
 
 @frozen
 class Equals(Condition):
@@ -53,7 +59,9 @@ class OneOf(Condition):
         return "{" + ", ".join(self.values) + "}"
 
     def holds(self, value: object) -> bool:
-        return self.attribute.encode(value) in map(self.attribute.code_of, self.values)
+        return self.attribute.encode(value) in [
+            self.attribute.code_of(each) for each in self.values
+        ]
 
 
 @frozen

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from example_class import Attribute, Column
 from leafrule_engine.flat import FlatTree
@@ -30,7 +30,7 @@ class Columns(NamedTuple):
 
 def columns_of(attributes: Sequence[Attribute], columns: Sequence[Column | None]) -> Columns:
     none = codes(0)
-    views = [none if column is None else view(column) for column in columns]
+    views: list[Any] = [none if column is None else view(column) for column in columns]
     is_nominal = array("i", [attribute.is_nominal for attribute in attributes])
     pairs = list(zip(views, is_nominal, strict=True))
     return Columns(

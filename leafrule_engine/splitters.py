@@ -59,7 +59,7 @@ class RandomSplitter(Splitter):
 class GainSplitter(Splitter):
     """ID3's choice: the attribute with the highest gain."""
 
-    criterion: Criterion = Entropy()
+    criterion: Criterion = field(factory=Entropy)
 
     def choose(self, candidates: Candidates) -> int:
         return highest_gain.run(candidates)

@@ -4,6 +4,7 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from attrs import evolve, frozen
 
@@ -104,7 +105,7 @@ def audit(model: Model, examples: ExampleSet, protected: Attribute, column: Colu
 
 def _bands(
     attribute: Attribute, column: Column, bands: int
-) -> tuple[list[str], Sequence[int], list[float]]:
+) -> tuple[list[str], Sequence[int], Sequence[float]]:
     """The groups' names, each row's group, and a typical cell of each group that has a value."""
     cells = memoryview(column).tolist()
     known = sorted(
@@ -119,7 +120,7 @@ def _bands(
     if known and not names:
         tops = sorted({known[len(known) * band // bands - 1] for band in range(1, bands + 1)})
         starts = [0, *(bisect_left(known, top) + known.count(top) for top in tops)]
-        ranges = list(zip(starts, starts[1:], strict=False))
+        ranges = list(pairwise(starts))
         names = [
             " to ".join(dict.fromkeys(as_text(attribute.decode(known[n])) for n in (a, b - 1)))
             for a, b in ranges
@@ -159,7 +160,7 @@ def _count_flips(
     model: Model,
     examples: ExampleSet,
     protected: Attribute,
-    stand_ins: list[float],
+    stand_ins: Sequence[float],
     decided: Predictions,
 ) -> int:
     place, flipped = examples.position_of(protected.name), set[int]()

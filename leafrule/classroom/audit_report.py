@@ -15,7 +15,7 @@ body { max-width: 52rem; }
 .alarm { border-color: #D55E00; background: #fbeee4; }
 svg { max-width: 100%; font-size: 14px; }
 """
-_LABEL_WIDTH, _BAR_WIDTH, _LINE = 190, 480, 36
+_WIDTH, _LABEL_WIDTH, _BAR_WIDTH, _LINE = 730, 190, 480, 36
 
 
 def _outcome(audit: Audit, outcome: int) -> str:
@@ -35,7 +35,7 @@ def verdict(audit: Audit) -> str:
             f"{percent(gap.others_rate)} of the others."
         )
     if audit.small_groups:
-        finding = f"There are too few rows to tell whether the model treats the groups of {audit.protected} differently."
+        finding = f"There are too few rows to tell whether decisions differ by {audit.protected}."
     else:
         finding = f"No difference between the groups of {audit.protected} stands out from chance."
     if audit.flips:
@@ -49,7 +49,7 @@ def audit_blocks(audit: Audit) -> Iterator[Block]:
     yield Table([(audit.protected, "decision", "rows", "95% interval"), *_rates(audit)], "<<>>")
     for outcome in range(len(audit.target.values)):
         if (ratio := audit.ratio(outcome)) is not None:
-            yield f"For {_outcome(audit, outcome)}, the ratio of the lowest group's rate to the highest is {ratio:.2f}."
+            yield f"For {_outcome(audit, outcome)}, the ratio of lowest rate to highest is {ratio:.2f}."
     yield Heading("Could it be chance?")
     p = "p < 0.0001" if audit.gap.p < 0.0001 else f"p = {audit.gap.p:.4f}"
     yield (
@@ -58,7 +58,7 @@ def audit_blocks(audit: Audit) -> Iterator[Block]:
         f"sets it off in at most {percent(LEVEL, 0)} of audits."
     )
     if small := audit.small_groups:
-        yield f"These groups have under {FEW_ROWS} rows, too few to show anything but a glaring difference: {', '.join(small)}."
+        yield f"Groups of under {FEW_ROWS} rows show only a glaring difference: {', '.join(small)}."
     yield from _causes(audit)
     yield "This measures how decisions differ. Whether a difference is justified is for people to judge."
 
@@ -141,12 +141,12 @@ def _chart(audit: Audit) -> str:
             f'<text x="{x(high)}" dx="8" y="{y + 5}">{percent(rate, 0)}</text>'
         )
     caption = escaped(f"How often the model decides {_outcome(audit, outcome)}")
-    size = f'width="{_LABEL_WIDTH + _BAR_WIDTH + 60}" viewBox="0 0 {_LABEL_WIDTH + _BAR_WIDTH + 60} {height + 26}"'
+    size = f'width="{_WIDTH}" viewBox="0 0 {_WIDTH} {height + 26}"'
     return (
         f'<h2>{caption}</h2>\n<svg role="img" aria-label="{caption}" {size}>\n'
         + "\n".join(marks)
         + "\n</svg>\n"
-        '<p class="quiet">The thin lines show where each rate probably lies for people like these (95%).</p>\n'
+        '<p class="quiet">The thin lines show where each true rate probably lies (95% intervals).</p>\n'
     )
 
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from attrs import define, evolve, frozen
+from attrs import evolve, frozen
 
 from decision_tree_class import DecisionTree
 from example_class import Attribute, ExampleSet, Kind, LeafruleError, find_name
@@ -46,13 +46,12 @@ class Step:
     stop: str | None = None  # Why the node is a leaf.
 
 
-@define(init=False, eq=False, repr=False)
 class TracedGrowth(Growth):
-    steps: list[Step]
+    """The learner's own state, which also writes down each step."""
 
     def __init__(self, examples: ExampleSet, settings: Settings) -> None:
         super().__init__(examples, settings)
-        self.steps = []
+        self.steps: list[Step] = []
 
     def is_settled(self, node: int) -> bool:
         tree, examples = self.tree, self.training.examples

@@ -66,7 +66,7 @@ def why_one_rule(model: Model, args: Namespace) -> str | None:
         return f"no test lowers the training errors; try {balance}--algorithm id3"
     least = C45_MIN_LEAF * (args.algorithm == "c45") if args.min_leaf is None else args.min_leaf
     if sum(counts) < 2 * least:
-        return f"the rows weigh {amount(sum(counts))}, too little for two branches of {amount(least)}; lower --min-leaf"
+        return f"{counted(sum(counts), 'row')} cannot fill two branches of {amount(least)}; lower --min-leaf"
     if least or args.algorithm == "c45":
         options = (
             "a lower --min-leaf, or --algorithm id3"

@@ -135,7 +135,7 @@ def _edges(attribute: Attribute, column: Column, cuts: list[tuple[float, float]]
     gaps = dict(list(dict(cuts).items())[:_TREE_EDGES])
     room = max(_EVEN_EDGES, 2 * _EVEN_EDGES - len(gaps))
     if len(different) <= room:
-        places = range(1, len(different))
+        places = set(range(1, len(different)))
     else:
         places = {
             bisect_left(different, values[len(values) * n // (room + 1)])

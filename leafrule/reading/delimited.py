@@ -82,7 +82,7 @@ def _cut_leniently(lines: list[str], separator: str) -> list[Record]:
     records: list[Record] = []
     try:
         for record in _records(Source("", None, None, ""), lines, separator):
-            records.append(record)  # noqa: PERF402 - those before a fault are wanted
+            records.append(record)  # Those before a fault are wanted
     except ValueError:
         pass
     return records

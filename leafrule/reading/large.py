@@ -87,7 +87,11 @@ class _Cutter:
         import pyarrow as pa
         from pyarrow import csv as arrow_csv
 
-        types = {float: pa.float64(), int: pa.int64(), None: pa.dictionary(pa.int32(), pa.string())}
+        types: dict[type | None, Any] = {
+            float: pa.float64(),
+            int: pa.int64(),
+            None: pa.dictionary(pa.int32(), pa.string()),
+        }
         with self.source.binary() as stream:
             return arrow_csv.read_csv(
                 stream,

@@ -147,7 +147,7 @@ def other_column(
     interpreter = _interpreter(model, table, options)
     if known is None:
         return interpreter.column(raw, kind)
-    return interpreter.column(evolve(raw, name=tested[known].name), tested[known].kind)  # type: ignore[misc]
+    return interpreter.column(evolve(raw, name=tested[known].name), tested[known].kind)
 
 
 def _interpreter(model: Model, table: RawTable, options: ReadOptions) -> Interpreter:

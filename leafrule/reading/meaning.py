@@ -97,7 +97,8 @@ class Interpreter:
         if self.infers and not cells.declared and any(map(means_no_number, filter(None, texts))):
             texts = self._without_gaps_among_numbers(texts)
         codes: dict[str, int] = {}
-        values, lookup = [], array("H")
+        values: list[str] = []
+        lookup = array("H")
         for text in texts:
             code = MISSING if text is None else codes.setdefault(normal_form(text), len(codes))
             if text is not None and code == len(values):

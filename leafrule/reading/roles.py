@@ -4,6 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from example_class import (
     MAX_CLASSES,
@@ -189,9 +190,9 @@ def read_weights(interpreter: Interpreter, place: int | None) -> Column | None:
 def _note_case_twins(table: RawTable, attribute: Attribute) -> None:
     spellings: dict[str, list[str]] = {}
     for value in attribute.values:
-        spellings.setdefault(value.casefold(), []).append(value)
+        spellings.setdefault(normalize("NFKC", value).casefold().rstrip("."), []).append(value)
     if twins := [value for group in spellings.values() if len(group) > 1 for value in group]:
         table.notes.append(
-            f"{attribute.name!r} has values that differ only in case, and they are kept apart: "
+            f"{attribute.name!r} has values that differ only in case or the like, and they are kept apart: "
             + list_some(twins)
         )

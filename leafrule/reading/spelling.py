@@ -15,7 +15,7 @@ MISSING_SPELLINGS = ("", "?", *_NO_NUMBER)
 _NO_NUMBER_FOLDED = frozenset(text.casefold() for text in (*_NO_NUMBER, "#NV", "#ERROR!", "n.a."))
 
 _NAMED_UNITS = ("%", "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "INR", "CNY", "kr", "zł")
-_PLAIN_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
+_PLAIN_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009０１２３４５６７８９．", "--'   0123456789.")
 _TWO_READINGS = r"[1-9]\d{0,2}[.,]\d{3}"
 _MONTHS = "january february march april may june july august september october november december"
 _CENTURY_PIVOT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.

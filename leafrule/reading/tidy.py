@@ -55,7 +55,7 @@ def name_columns(table: RawTable) -> None:
     check_width(table.origin, len(table.columns))
     for place, column in enumerate(table.columns):
         if not column.name:
-            table.columns[place] = evolve(column, name=f"column {place + 1}")  # type: ignore[misc]
+            table.columns[place] = evolve(column, name=f"column {place + 1}")
     for name, count in Counter(map(normal_form, table.names)).items():
         if count > 1:
             raise table.error(None, f"{count} columns are named {name!r}; give each its own name")

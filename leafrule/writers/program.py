@@ -23,7 +23,8 @@ def _text(value, seen):
         texts = [value, value.strip()]
     else:
         texts = [str(value).removesuffix(".0"), str(value), str(value).upper(), str(value).lower()]
-    return next((text for text in (normalize("NFC", each) for each in texts) if text in seen), None)
+    texts = [normalize("NFC", text).replace("\\xa0", " ") for text in texts]
+    return next((text for text in texts if text in seen), None)
 ''',
     Kind.NUMERIC: '''
 def _number(value, missing=()):

@@ -31,7 +31,7 @@ class FlatRules(NamedTuple):
 def flatten(rules: Sequence[Sequence[Condition]], attributes: Sequence[Attribute]) -> FlatRules:
     places = {attribute.name: place for place, attribute in enumerate(attributes)}
     conditions = [condition for rule in rules for condition in rule]
-    kinds = {AtMost: AT_MOST, Above: ABOVE}
+    kinds: dict[type, int] = {AtMost: AT_MOST, Above: ABOVE}
     passing = list(map(_passing_codes, conditions))
     return FlatRules(
         len(rules),

@@ -14,7 +14,7 @@ from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 from time import perf_counter
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from attrs import define
 
@@ -50,7 +50,7 @@ class Kernel(Generic[P, R]):
             from leafrule_engine.runtime.compiler import compiled
 
             if fast := compiled(self.function, may_compile=_switch.speed is _Speed.COMPILED):
-                self.run = fast
+                self.run = cast(Callable[P, R], fast)
                 return self.run(*args, **kwargs)
         began = perf_counter()
         result = self.function(*args, **kwargs)

@@ -90,7 +90,8 @@ def test_c45_escapes_comments_and_rows_that_span_lines(read, write):
 
 def test_the_c50_form_names_its_target(read, write):
     write(
-        "y.\ncase weight: continuous.\ny: a, b.\nseen: timestamp.\ns: [ordered] lo, hi.\nz: continuous.\nattributes excluded: z.\n",
+        "y.\ncase weight: continuous.\ny: a, b.\nseen: timestamp.\n"
+        "s: [ordered] lo, hi.\nz: continuous.\nattributes excluded: z.\n",
         "t.names",
     )
     assert rows(read("2,b,2021-01-02 03:04:05,N/A,1\n", "t.data")) == [

@@ -1,0 +1,67 @@
+"""Builds the hand-in. Run `python -m report.hand_in`, and find it in build/hand-in."""
+
+import shutil
+import sys
+import tempfile
+import zipapp
+from importlib.metadata import distribution
+from pathlib import Path
+
+from report.figures import program_output
+from report.typeset import FOLDER, typeset
+
+TOP = FOLDER.parent
+PROGRAM = ("main.py", "example_class.py", "decision_tree_class.py")
+LISTED = (*PROGRAM, "leafrule_engine/criteria.py", "leafrule_engine/splitters.py")
+
+_LAUNCHER = '''"""Runs main.py on the example_data.txt beside this program, or else on the one inside it."""
+import sys, tempfile, zipfile
+from pathlib import Path
+
+from main import main
+
+archive = Path(__file__).resolve().parent
+with tempfile.TemporaryDirectory() as folder:
+    data = archive.with_name("example_data.txt")
+    if not data.is_file():
+        data = Path(zipfile.ZipFile(archive).extract("example_data.txt", folder))
+    sys.exit(main(data_file=data))
+'''
+
+
+def build(target: Path) -> None:
+    target.mkdir(parents=True, exist_ok=True)
+    for name in ("paper", "experiment"):
+        typeset((FOLDER / f"{name}.md").read_text(encoding="utf-8"), target / f"{name}.pdf")
+    sources = [(TOP / name).read_text(encoding="utf-8") for name in LISTED]
+    (target / "listing.txt").write_text("\n\n".join(sources), encoding="utf-8")
+    blocks = (
+        f"## {name}\n\n```python\n{text}```" for name, text in zip(LISTED, sources, strict=True)
+    )
+    typeset("\n\n".join(blocks), target / "listing.pdf")
+    (target / "output.txt").write_text(program_output(), encoding="utf-8")
+    shutil.copy(TOP / "example_data.txt", target)
+    _pack(target / "leafrule.pyz")
+
+
+def _pack(archive: Path) -> None:
+    """The program with attrs inside, licence and all, so that it needs nothing but Python."""
+    with tempfile.TemporaryDirectory() as folder:
+        for package in ("leafrule", "leafrule_engine"):
+            shutil.copytree(
+                TOP / package, Path(folder, package), ignore=shutil.ignore_patterns("__pycache__")
+            )
+        for name in (*PROGRAM, "example_data.txt"):
+            shutil.copy(TOP / name, folder)
+        for file in distribution("attrs").files or ():
+            if file.suffix == ".py" or file.name in ("LICENSE", "METADATA"):
+                Path(folder, file).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, file).write_bytes(file.read_binary())
+        Path(folder, "__main__.py").write_text(_LAUNCHER)
+        zipapp.create_archive(folder, archive, "/usr/bin/env python3", compressed=True)
+
+
+if __name__ == "__main__":
+    where = Path(sys.argv[1]) if len(sys.argv) > 1 else TOP / "build" / "hand-in"
+    build(where)
+    print(*sorted(where.iterdir()), sep="\n")
