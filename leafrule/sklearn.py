@@ -118,7 +118,9 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             ):
                 X = np.array(X, object)  # Or NumPy would turn the numbers into text as well.
             X = validate_data(self, X, reset=is_fitting, dtype=None, ensure_all_finite=False)
-            columns = array_columns(X, [f"x{place}" for place in range(X.shape[1])], only)
+            columns = array_columns(
+                X, [f"x{place}" for place in range(X.shape[1])], only, self.n_jobs
+            )
         return Interpreter(RawTable("X", columns), _AS_THEY_ARE, infers=False), X.shape[0]
 
     def _read_classes(self, y: Any, rows: int) -> tuple[Attribute, Any]:

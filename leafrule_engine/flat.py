@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from leafrule_engine.criteria import EPSILON
 from leafrule_engine.runtime.buffers import Doubles, Ints, doubles, ints, lengthen
-from leafrule_engine.runtime.switch import Kernel, helper
+from leafrule_engine.runtime.switch import Kernel, expect, helper
 
 ROOT = 0
 NO_NODE = -1
 MAX_DEPTH = 10_000
+_SECONDS_PER_COUNT = 0.5e-6  # To copy one, uncompiled.
 
 
 class FlatTree(NamedTuple):
@@ -72,6 +73,7 @@ def new_tree(classes: int, nodes: int) -> FlatTree:
 
 def compacted(tree: FlatTree) -> FlatTree:
     """A copy without the nodes that were cut off or never used, and with its leaves numbered."""
+    expect(len(tree.counts) * _SECONDS_PER_COUNT)
     old_numbers = ints(tree.size)
     copy = new_tree(tree.classes, list_reachable.run(tree, old_numbers))
     copy_nodes.run(tree, old_numbers, copy.size, copy)

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Collection, Sequence
+from itertools import compress
 from typing import NamedTuple, cast
 
 from attrs import frozen
@@ -22,8 +23,11 @@ from leafrule_engine.runtime.buffers import (
     take,
 )
 from leafrule_engine.runtime.switch import Kernel, expect, helper
+from leafrule_engine.runtime.threads import PADDING
 
-_SECONDS_PER_ROW = 4e-6  # Uncompiled, for a tree of ordinary depth.
+_SECONDS_PER_TEST, _SECONDS_PER_CLASS = 1e-6, 0.4e-6  # For one row, uncompiled.
+_FLOCK = 512  # Rows that go down the tree together.
+_FIRST_ROWS = 128
 _ROWS_PER_CALL = 1 << 18  # Ctrl-C is heard between calls.
 
 
@@ -81,11 +85,12 @@ def answer_in_batches(
     n_jobs: int | None,
 ) -> Predictions:
     """Have a model answer for every row, with threads if there are many."""
-    expect(rows * _SECONDS_PER_ROW)
     cells = doubles(rows * len(classes) if distribution else 0)
     answers = Answers(codes(rows), doubles(rows), ints(rows), distribution, cells)
-    for first in range(0, rows, _ROWS_PER_CALL):
-        batch = range(first, min(rows, first + _ROWS_PER_CALL))
+    batch = range(0)
+    while batch.stop < rows:  # Batches start small, so that a slow job soon switches to compiled.
+        size = min(_ROWS_PER_CALL, max(_FIRST_ROWS, 4 * len(batch)))
+        batch = range(batch.stop, min(rows, batch.stop + size))
         workers = threads.worker_count(n_jobs) if len(batch) > threads.WORTH_SHARING // 10 else 1
         parts = [batch[part.start : part.stop] for part in threads.shares(len(batch), workers)]
         threads.side_by_side(lambda part: answer(part, answers), parts)
@@ -101,10 +106,14 @@ def predict(
     n_jobs: int | None,
 ) -> Predictions:
     columns = matched_columns(examples, attributes, tree.tested())
+    depth = sum(compress(tree.weight, tree.branches)) / tree.weight[ROOT]
+    expect(len(examples) * (depth * _SECONDS_PER_TEST + tree.classes * _SECONDS_PER_CLASS))
 
     def answer(part: range, answers: Answers) -> None:
-        shares, reach = doubles(tree.classes), doubles(tree.size)
-        route_rows.run(tree, columns, part.start, part.stop, answers, shares, reach)
+        shares, reach = doubles(tree.classes + PADDING), doubles(tree.size)
+        route_rows.run(
+            tree, columns, part.start, part.stop, answers, shares, reach, ints(2 * _FLOCK)
+        )
 
     return answer_in_batches(answer, len(examples), target.values, distribution, n_jobs)
 
@@ -112,18 +121,30 @@ def predict(
 def predict_one(tree: FlatTree, attributes: Sequence[Attribute], row: Row) -> int:
     """One row's class. One row never repays a compiled call."""
     columns = one_row(attributes, row)
-    return classify_row(tree, columns, 0, doubles(tree.classes), cast(Doubles, {}))[0]
+    return classify_row(tree, ROOT, columns, 0, doubles(tree.classes), cast(Doubles, {}))[0]
 
 
 @helper
-def descend(tree: FlatTree, node: int, columns: Columns, row: int) -> int:
-    """Follow a row down to a leaf, or to a test whose value it lacks."""
-    while tree.branches[node]:
-        branch = branch_for(tree, node, columns, row)
-        if branch == tree.branches[node]:
-            break
-        node = tree.first_child[node] + branch
-    return node
+def descend(tree: FlatTree, columns: Columns, first: int, count: int, at: Ints) -> None:
+    """Follow some rows down, each to a leaf or to a test whose value it lacks.
+
+    They go a level at a time, so that the processor works on several while it waits for one.
+    `at` takes each row's node and, from `_FLOCK` on, the rows that are still moving.
+    """
+    for index in range(count):
+        at[index], at[_FLOCK + index] = ROOT, index
+    moving = count if tree.branches[ROOT] else 0
+    while moving:
+        still = 0
+        for turn in range(moving):
+            index = at[_FLOCK + turn]
+            node = at[index]
+            branch = branch_for(tree, node, columns, first + index)
+            has_value = branch < tree.branches[node]
+            at[index] = node = tree.first_child[node] + branch if has_value else node
+            at[_FLOCK + still] = index
+            still += has_value & (tree.branches[node] > 0)
+        moving = still
 
 
 @helper
@@ -182,12 +203,15 @@ def _add_leaf(tree: FlatTree, leaf: int, reach: float, shares: Doubles) -> None:
 
 @helper
 def classify_row(
-    tree: FlatTree, columns: Columns, row: int, shares: Doubles, reach: Doubles
+    tree: FlatTree, start: int, columns: Columns, row: int, shares: Doubles, reach: Doubles
 ) -> tuple[int, int]:
-    """A row's class and leaf. Its class probabilities are left in `shares`."""
-    stop = descend(tree, ROOT, columns, row)
-    leaf = blend(tree, stop, columns, row, shares, reach)
-    return tree.label[leaf] if leaf == stop else majority(shares, 0, tree.classes), leaf
+    """A row's class and leaf, from a node on its path. Its probabilities are left in `shares`."""
+    if tree.branches[start] or tree.weight[start] < EPSILON:
+        leaf = blend(tree, start, columns, row, shares, reach)
+        return majority(shares, 0, tree.classes) if reach[leaf] < 1 else tree.label[leaf], leaf
+    for label in range(tree.classes):  # The usual case: the row has come to a leaf.
+        shares[label] = tree.counts[start * tree.classes + label] / tree.weight[start]
+    return tree.label[start], start
 
 
 @Kernel
@@ -199,12 +223,14 @@ def route_rows(
     answers: Answers,
     shares: Doubles,
     reach: Doubles,
+    at: Ints,
 ) -> None:
-    for row in range(first, last):
-        winner, leaf = classify_row(tree, columns, row, shares, reach)
-        answers.label[row] = winner
-        answers.probability[row] = shares[winner]
-        answers.rule[row] = tree.rule[leaf]
-        if answers.wants_distribution:
-            for label in range(tree.classes):
+    for flock in range(first, last, _FLOCK):
+        descend(tree, columns, flock, min(_FLOCK, last - flock), at)
+        for row in range(flock, min(flock + _FLOCK, last)):
+            winner, leaf = classify_row(tree, at[row - flock], columns, row, shares, reach)
+            answers.label[row] = winner
+            answers.probability[row] = shares[winner]
+            answers.rule[row] = tree.rule[leaf]
+            for label in range(tree.classes if answers.wants_distribution else 0):
                 answers.distribution[row * tree.classes + label] = shares[label]

@@ -39,7 +39,7 @@ def verdict(audit: Audit) -> str:
     else:
         finding = f"No difference between the groups of {audit.protected} stands out from chance."
     if audit.flips:
-        finding += f" But the model does use {audit.protected}: it settles {counted(audit.flips, 'decision')}."
+        finding += f" But {audit.protected} alone settles {counted(audit.flips, 'decision')}."
     return finding
 
 

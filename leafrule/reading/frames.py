@@ -7,8 +7,9 @@ from typing import Any
 from example_class import Kind, LeafruleError, as_text
 from leafrule.extras import require
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, dictionary_of, from_objects
+from leafrule_engine.runtime import threads
 
-_ROWS_PER_BLOCK = 2048  # An array is turned a block at a time, which stays in the cache.
+_ROWS_PER_BLOCK = 8192  # An array is turned a block at a time, which stays in the cache.
 
 
 def read_memory(data: Any) -> RawTable:
@@ -138,7 +139,9 @@ def array_column(name: str, vector: Any) -> RawColumn:
     return objects_column(name, vector.tolist())
 
 
-def array_columns(matrix: Any, names: list[str], only: Collection[int] | None) -> list[RawColumn]:
+def array_columns(
+    matrix: Any, names: list[str], only: Collection[int] | None, n_jobs: int | None
+) -> list[RawColumn]:
     """A NumPy matrix's columns, or only those at some places."""
     import numpy as np
 
@@ -146,7 +149,13 @@ def array_columns(matrix: Any, names: list[str], only: Collection[int] | None) -
     if matrix.dtype.kind not in "iuf" or matrix.flags.f_contiguous:
         return [array_column(names[place], matrix[:, place]) for place in places]
     turned = np.empty((len(places), len(matrix)))
-    for first in range(0, len(matrix), _ROWS_PER_BLOCK):
-        block = slice(first, first + _ROWS_PER_BLOCK)
-        turned[:, block] = matrix[block].T[places]
+
+    def turn(part: range) -> None:
+        for first in part[::_ROWS_PER_BLOCK]:
+            block = slice(first, min(first + _ROWS_PER_BLOCK, part.stop))
+            for column, place in zip(turned, places, strict=True):
+                column[block] = matrix[block, place]
+
+    workers = threads.worker_count(n_jobs) if turned.size > threads.WORTH_SHARING else 1
+    threads.side_by_side(turn, threads.shares(len(matrix), workers))
     return [Numbers(names[place], column) for place, column in zip(places, turned, strict=True)]

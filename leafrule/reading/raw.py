@@ -118,7 +118,8 @@ class RawTable:
 
     def typed_rows(self) -> Iterator[Sequence[str]]:
         """Each row's cells as they were typed."""
-        if self.records is None or self.places is None:
+        is_all_text = all(isinstance(column, Cells) for column in self.columns)
+        if is_all_text or self.records is None or self.places is None:
             texts = (_each_text(column.cells()) for column in self.columns)
             return zip(*texts, strict=True)
         rows = (cells for _, cells in self.records())

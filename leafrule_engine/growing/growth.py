@@ -19,7 +19,7 @@ from leafrule_engine.growing.cells import (
     take_in_lacking_rows,
 )
 from leafrule_engine.growing.scoring import score_attributes
-from leafrule_engine.growing.workbench import PADDING, Bench, Guards, new_bench
+from leafrule_engine.growing.workbench import Bench, Guards, new_bench
 from leafrule_engine.partition import Grown, Segments, divide, new_segments
 from leafrule_engine.routing import Columns, branch_for
 from leafrule_engine.runtime import progress, threads
@@ -152,7 +152,7 @@ class Growth:
                     own.stop,
                     moves_matrix=number == workers - 1,
                     spare=zeros("q", rows if own else 0),
-                    cursor=ints(len(self._segments.cursor) + PADDING),
+                    cursor=ints(len(self._segments.cursor) + threads.PADDING),
                 )
                 for number, (coded, own) in enumerate(zip(slots, scanned, strict=True))
             )

@@ -7,10 +7,9 @@ from leafrule_engine.criteria import ENTROPY, term, weighted_impurity, x_log_x
 from leafrule_engine.partition import Rows
 from leafrule_engine.runtime.buffers import Doubles, Ints, Longs, codes, doubles, ints, longs
 from leafrule_engine.runtime.switch import helper
+from leafrule_engine.runtime.threads import PADDING
 from leafrule_engine.sorting import FEW_LEVELS
 from leafrule_engine.training import Layout
-
-PADDING = 32  # Spare items after a small buffer, so that no two threads write to one cache line.
 
 
 class Guards(NamedTuple):

@@ -14,6 +14,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 WORTH_SHARING = 60_000  # Cells. Less work than this is done before a thread has woken.
+PADDING = 32  # Spare items after a small buffer, so that no two threads write to one cache line.
 _MOST_BY_DEFAULT = 8
 _limit_lock = threading.Lock()
 
