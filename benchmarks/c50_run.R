@@ -8,7 +8,7 @@ test <- read.csv(args[3], na.strings = "", colClasses = c(class = "character"))
 for (name in names(train)) {
   if (!is.numeric(train[[name]])) {
     values <- unique(c(train[[name]], test[[name]]))
-    values <- values[!is.na(values)]
+    values <- c(values[!is.na(values)], if (length(values) < 2) "unused")  # C5.0 wants two.
     labels <- paste0("v", seq_along(values))
     train[[name]] <- factor(train[[name]], values, labels)
     test[[name]] <- factor(test[[name]], values, labels)

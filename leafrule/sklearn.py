@@ -9,7 +9,7 @@ from example_class import MAX_CLASSES, MISSING, Attribute, ExampleSet, LeafruleE
 from leafrule.extras import require
 from leafrule.importance import information_gained
 from leafrule.model import Model, learn
-from leafrule.reading.frames import (
+from leafrule.reading.formats.frames import (
     array_column,
     array_columns,
     frame_columns,

@@ -13,11 +13,8 @@ def amount(count: float) -> str:
 
 
 def counted(count: float, noun: str) -> str:
-    if amount(count) == "1":
-        return f"1 {noun}"
-    return f"{amount(count)} {noun}{'es' if noun.endswith(('s', 'ch')) else 's'}".replace(
-        "leafs", "leaves"
-    )
+    ending = "" if amount(count) == "1" else "es" if noun.endswith(("s", "ch")) else "s"
+    return f"{amount(count)} {noun}{ending}"
 
 
 def percent(share: float | None, digits: int = 1) -> str:

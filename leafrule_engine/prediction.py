@@ -120,8 +120,9 @@ def predict(
 
 def predict_one(tree: FlatTree, attributes: Sequence[Attribute], row: Row) -> int:
     """One row's class. One row never repays a compiled call."""
-    columns = one_row(attributes, row)
-    return classify_row(tree, ROOT, columns, 0, doubles(tree.classes), cast(Doubles, {}))[0]
+    columns, at = one_row(attributes, row), ints(2 * _FLOCK)
+    descend(tree, columns, 0, 1, at)
+    return classify_row(tree, at[0], columns, 0, doubles(tree.classes), cast(Doubles, {}))[0]
 
 
 @helper

@@ -33,7 +33,7 @@ C45_GAP = 1e-5  # C4.5 does not cut between numbers that are closer than this.
 MAX_ROWS = 200_000_000
 MAX_COUNT_CELLS = 20_000_000  # All coded columns' values, times the classes.
 _MOST_LOGS = 1 << 20
-_SECONDS_PER_CODE = 0.25e-6  # Uncompiled, for one cell at one level of the tree.
+_SECONDS_PER_CODE = 0.3e-6  # Uncompiled, for one cell at one level of the tree.
 _SECONDS_PER_NUMBER = 1.5e-6
 
 

@@ -103,7 +103,7 @@ def protect(
     inputs: Iterable[str | None], outputs: Iterable[str | None], model: str | None = None
 ) -> None:
     """Before any work, refuse an output that would destroy something. `model` is one more output."""
-    from leafrule.reading.c45 import sibling
+    from leafrule.reading.formats.c45 import sibling
 
     read = [name for name in inputs if name]
     read += [

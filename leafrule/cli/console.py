@@ -25,6 +25,8 @@ _QUIET_SECONDS = 1.0  # Quicker work shows no progress.
 def run(program: str, work: Callable[[], None]) -> int:
     """Do a command's work, and return its exit status."""
     _set_up_streams()
+    # Arrow's own allocator reserves a gigabyte, which a memory cap would count.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     atexit.register(gc.freeze)  # Spares the search for garbage as Python exits.
     bar = _Progress()
     token = progress.watcher.set(bar.show if sys.stderr and sys.stderr.isatty() else None)

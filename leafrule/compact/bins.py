@@ -5,7 +5,7 @@ import random
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from attrs import frozen
 
@@ -78,33 +78,16 @@ def roundest_between(low: float, high: float, unit: float = 1.0) -> float:
 def binned(
     training: TrainingSet, sample: Sample, tree: FlatTree, dice: random.Random
 ) -> tuple[list[Bins], Binned]:
+    """Each column's bins, and the rows in random order as the search reads them."""
     examples = training.examples
     places = dice.sample(range(sample.size), min(sample.size, MOST_ROWS))
     rows = take(sample.rows, array("i", places))
-    cuts: dict[int, list[tuple[float, float]]] = {}
-    for node in sorted(range(tree.size), key=lambda node: -tree.weight[node]):
-        if tree.branches[node]:
-            cuts.setdefault(tree.attribute[node], []).append(
-                (tree.threshold[node], tree.next_value[node])
-            )
+    cuts = _cuts_of(tree)
     width = len(examples.attributes)
     every, matrix = [], codes(len(rows) * width)
     for number, attribute in enumerate(examples.attributes):
         column = view(take(examples.columns[number], rows))
-        if attribute.is_nominal:
-            counts = tally(column, len(attribute.values))
-            commonest = sorted(range(len(counts)), key=lambda code: -counts[code])[: MOST_BINS - 2]
-            bins = Bins(attribute, named=sorted(commonest))
-            lookup = codes(len(counts) + 1, len(bins.named))
-            for place, code in enumerate(bins.named):
-                lookup[code] = place
-            lookup[-1] = bins.count
-            _bin_codes.run(column, len(rows), lookup, len(counts), matrix, width, number)
-        else:
-            bins = Bins(attribute, edges=_edges(attribute, column, cuts.get(number, [])))
-            edges = array("d", bins.edges)
-            _bin_numbers.run(column, len(rows), edges, len(edges), matrix, width, number)
-        every.append(bins)
+        every.append(_bin_column(attribute, column, cuts.get(number, []), matrix, width, number))
     words = -(-len(rows) // WORD)
     first_bin = array("i", accumulate((bins.count + 1 for bins in every), initial=0))
     bit_place = ints(BIT_MODULUS)
@@ -126,6 +109,39 @@ def binned(
     )
     fill_bits.run(data)
     return every, data
+
+
+def _cuts_of(tree: FlatTree) -> dict[int, list[tuple[float, float]]]:
+    """By attribute: the training values on either side of each threshold, heaviest node first."""
+    cuts: dict[int, list[tuple[float, float]]] = {}
+    for node in sorted(compress(range(tree.size), tree.branches), key=lambda n: -tree.weight[n]):
+        around = tree.threshold[node], tree.next_value[node]
+        cuts.setdefault(tree.attribute[node], []).append(around)
+    return cuts
+
+
+def _bin_column(
+    attribute: Attribute,
+    column: Column,
+    cuts: list[tuple[float, float]],
+    matrix: Codes,
+    width: int,
+    place: int,
+) -> Bins:
+    """Choose a column's bins, and write each row's bin at its place in the matrix."""
+    if not attribute.is_nominal:
+        edges = array("d", _edges(attribute, column, cuts))
+        _bin_numbers.run(column, len(column), edges, len(edges), matrix, width, place)
+        return Bins(attribute, edges=edges)
+    counts = tally(column, len(attribute.values))
+    commonest = sorted(range(len(counts)), key=lambda code: -counts[code])[: MOST_BINS - 2]
+    bins = Bins(attribute, named=sorted(commonest))
+    lookup = codes(len(counts) + 1, len(bins.named))
+    for number, code in enumerate(bins.named):
+        lookup[code] = number
+    lookup[-1] = bins.count
+    _bin_codes.run(column, len(column), lookup, len(counts), matrix, width, place)
+    return bins
 
 
 def _edges(attribute: Attribute, column: Column, cuts: list[tuple[float, float]]) -> list[float]:

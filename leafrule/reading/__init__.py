@@ -37,7 +37,7 @@ def read_table(data: Any, options: ReadOptions, model: Model | None = None) -> R
         expected = [attribute.name for attribute in model.attributes] if model else []
         table = _read_file(Source.of(data, options.encoding), options, expected)
     else:
-        from leafrule.reading.frames import read_memory
+        from leafrule.reading.formats.frames import read_memory
 
         table = read_memory(data)
     name_columns(table)
@@ -49,21 +49,21 @@ def _read_file(source: Source, options: ReadOptions, expected: Collection[str]) 
     if options.sheet is not None and source.suffix not in _WORKBOOKS:
         raise source.error(None, "--sheet applies only to a workbook")
     if source.suffix in (".parquet", ".pq"):
-        from leafrule.reading.binary import read_parquet
+        from leafrule.reading.formats.binary import read_parquet
 
         return read_parquet(source)
     if source.suffix in _WORKBOOKS:
-        from leafrule.reading.binary import read_workbook
+        from leafrule.reading.formats.binary import read_workbook
 
         table = read_workbook(source, options)
     elif declared := _read_c45(source, options):
         return declared
     elif source.suffix == ".arff" or _begins_like_arff(source):
-        from leafrule.reading.arff import read_arff
+        from leafrule.reading.formats.arff import read_arff
 
         return read_arff(source, options)
     else:
-        from leafrule.reading.delimited import read_delimited
+        from leafrule.reading.formats.delimited import read_delimited
 
         table = read_delimited(source, options, expected)
     drop_filler(table)
@@ -79,7 +79,7 @@ def _read_c45(source: Source, options: ReadOptions) -> RawTable | None:
     """The table, if a names file was given or stands beside the data."""
     if options.names is None and source.suffix not in (".data", ".test", ".names"):
         return None
-    from leafrule.reading.c45 import read_c45, sibling
+    from leafrule.reading.formats.c45 import read_c45, sibling
 
     if options.names is not None:
         return read_c45(Source.of(options.names, options.encoding), source)

@@ -15,7 +15,7 @@ from decision_tree_class import DecisionTree, Node
 from example_class import Attribute, LeafruleError, as_text
 from leafrule.model import Model
 from leafrule.writers import Style
-from leafrule.writers.limits import check_export, numeric_marks
+from leafrule.writers.exporting import check_export, numeric_marks
 from leafrule_engine.conditions import Bound, Condition, Equals, OneOf
 from leafrule_engine.criteria import EPSILON
 

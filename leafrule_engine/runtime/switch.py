@@ -24,7 +24,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
-LOAD_SECONDS = 0.5  # About what importing numba and loading cached kernels takes.
+LOAD_SECONDS = 0.35  # About what importing numba and loading cached kernels takes.
 QUICK_SECONDS = 4.0  # Less work than this never waits for the one-time compile.
 
 HELPERS: list[Callable[..., Any]] = []

@@ -23,7 +23,9 @@ dt_predict() {{ course dt_predict "$@"; }}
 
 def shell(command):
     settings = os.environ | {"PYTHONPATH": str(TOP)}
-    return subprocess.run(["bash", "-c", PROGRAMS + command], capture_output=True, text=True, env=settings)
+    return subprocess.run(
+        ["bash", "-c", PROGRAMS + command], capture_output=True, text=True, env=settings
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -41,7 +43,9 @@ def test_examples_print_what_the_page_says(page, folder):
         assert (page.parent / link).exists(), link
 
 
-@pytest.mark.parametrize("module", ["example_class", "leafrule_engine.criteria", "leafrule.reading.spelling"])
+@pytest.mark.parametrize(
+    "module", ["example_class", "leafrule_engine.criteria", "leafrule.reading.spelling"]
+)
 def test_docstring_examples(module):
     results = doctest.testmod(sys.modules[module])
     assert (results.failed, results.attempted > 0) == (0, True)
@@ -54,7 +58,9 @@ def test_the_examples_in_help_run(ok, sample):
     verbs = re.findall(r"^    (\w+) ", shell("leafrule --help").stdout, re.MULTILINE)
     assert len(verbs) == 10
     for verb in verbs:
-        examples = re.findall(r"^  leafrule (.*)", shell(f"leafrule {verb} --help").stdout, re.MULTILINE)
+        examples = re.findall(
+            r"^  leafrule (.*)", shell(f"leafrule {verb} --help").stdout, re.MULTILINE
+        )
         assert examples
         for example in examples:
             ok(*example.split())

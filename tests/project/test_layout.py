@@ -9,7 +9,15 @@ import attrs
 import pytest
 
 TOP = Path(__file__).resolve().parents[2]
-LAYERS = ["example_class", "leafrule_engine", "decision_tree_class", "leafrule", "main", "report", "benchmarks"]
+LAYERS = [
+    "example_class",
+    "leafrule_engine",
+    "decision_tree_class",
+    "leafrule",
+    "main",
+    "report",
+    "benchmarks",
+]
 
 
 def imported_by(path):
@@ -31,7 +39,11 @@ def test_each_layer_imports_only_from_those_below_it(layer):
 def installed(tmp_path_factory):
     """A folder that holds the unpacked wheel and attrs, and nothing else."""
     folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=TOP, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
+        cwd=TOP,
+        check=True,
+    )
     with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
         wheel.extractall(folder / "site")
     for name in ("attr", "attrs"):
@@ -40,13 +52,21 @@ def installed(tmp_path_factory):
 
 
 def test_the_wheel_has_the_class_modules_but_no_main(installed):
-    assert sorted(path.name for path in installed.glob("*.py")) == ["decision_tree_class.py", "example_class.py"]
+    assert sorted(path.name for path in installed.glob("*.py")) == [
+        "decision_tree_class.py",
+        "example_class.py",
+    ]
 
 
 def test_the_wheel_works_with_attrs_alone(installed, folder):
     def leafrule(command):
         arguments = [sys.executable, "-S", "-m", "leafrule", *command.split()]
-        return subprocess.run(arguments, env=os.environ | {"PYTHONPATH": str(installed)}, capture_output=True, text=True)
+        return subprocess.run(
+            arguments,
+            env=os.environ | {"PYTHONPATH": str(installed)},
+            capture_output=True,
+            text=True,
+        )
 
     for command in (
         "--version",
@@ -76,7 +96,19 @@ def test_a_users_type_checker_sees_the_public_types(installed, write):
     )
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "env"], check=True)
     next(Path("env").rglob("site-packages")).joinpath("wheel.pth").write_text(str(installed))
-    command = [sys.executable, "-m", "mypy", "--strict", "--python-executable", "env/bin/python", write(script, "user.py")]
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        "--python-executable",
+        "env/bin/python",
+        write(script, "user.py"),
+    ]
     ran = subprocess.run(command, capture_output=True, text=True)
-    revealed = [line.split('"')[1].removeprefix("builtins.") for line in ran.stdout.splitlines() if "Revealed" in line]
+    revealed = [
+        line.split('"')[1].removeprefix("builtins.")
+        for line in ran.stdout.splitlines()
+        if "Revealed" in line
+    ]
     assert (revealed, ran.returncode) == (["str", "float"], 0), ran.stdout

@@ -23,7 +23,9 @@ def test_the_experiments_results_are_what_the_two_programs_print(ok, sample):
     for name, pair, accuracy in results:
         sample(name)
         ok(f"{name}.names", f"{name}.train-{pair}.data", "tree", program=dt_create)
-        assert ok(f"{name}.names", f"{name}.test-{pair}.data", "tree", program=dt_predict).endswith(f" {accuracy}\n")
+        assert ok(f"{name}.names", f"{name}.test-{pair}.data", "tree", program=dt_predict).endswith(
+            f" {accuracy}\n"
+        )
 
 
 def test_the_hand_in_is_complete_and_runs_on_bare_python(folder, course):
@@ -38,5 +40,7 @@ def test_the_hand_in_is_complete_and_runs_on_bare_python(folder, course):
         assert (hand_in.TOP / name).read_text().startswith(f"# {Path(name).name}\n")
     Path("example_data.txt").unlink()
     for arguments in ([], ["--milestone", "6"]):
-        ran = subprocess.run([sys.executable, "-I", "-S", "leafrule.pyz", *arguments], capture_output=True, text=True)
+        ran = subprocess.run(
+            [sys.executable, "-I", "-S", "leafrule.pyz", *arguments], capture_output=True, text=True
+        )
         assert ran.stdout == course(*arguments), ran.stderr

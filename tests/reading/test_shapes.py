@@ -11,7 +11,8 @@ import polars as pl
 import pytest
 
 from leafrule import LeafruleError, read_examples
-from leafrule.reading import large, source
+from leafrule.reading import source
+from leafrule.reading.formats import large
 from leafrule.samples import sample_files
 
 

@@ -6,8 +6,8 @@ from attrs import evolve
 
 from example_class import LeafruleError, as_text, find_name
 from leafrule.extras import require
-from leafrule.reading.header import find_header
-from leafrule.reading.large import from_arrow
+from leafrule.reading.formats.header import find_header
+from leafrule.reading.formats.large import from_arrow
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawTable, dictionary_of, from_objects
 from leafrule.reading.source import Source

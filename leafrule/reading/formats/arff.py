@@ -13,8 +13,8 @@ from itertools import islice
 from attrs import evolve
 
 from example_class import Kind, milliseconds
-from leafrule.reading.declared import Declaration, repeated
-from leafrule.reading.large import cut_large
+from leafrule.reading.formats.declared import Declaration, repeated
+from leafrule.reading.formats.large import cut_large
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, Record, check_width, collect
 from leafrule.reading.source import Source
@@ -27,6 +27,7 @@ _ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _DATE_FIELDS = {"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j"}
 _DATE_FIELDS |= {"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p"}
 _DATE_FIELDS |= {"E": "%a", "EEEE": "%A", "Z": "%z", "X": "%z", "z": "%Z"}
+_EPOCH = "(the start of 1970)"  # The date that a sparse row leaves out, in any pattern.
 _DEFAULT_DATE = "yyyy-MM-dd'T'HH:mm:ss"
 
 
@@ -161,7 +162,7 @@ def _strptime_format(pattern: str) -> str:
 
 
 def _read_date(form: str, text: str) -> float:
-    return milliseconds(datetime.strptime(text, form))
+    return 0.0 if text == _EPOCH else milliseconds(datetime.strptime(text, form))
 
 
 def _rows(source: Source, data_line: int, declarations: list[Declaration]) -> Iterator[Record]:
@@ -184,10 +185,8 @@ def _rows(source: Source, data_line: int, declarations: list[Declaration]) -> It
 
 def _zero(declaration: Declaration) -> str:
     """What a sparse row means by leaving a value out."""
-    if declaration.kind is Kind.DATE:
-        return "'" + datetime(1970, 1, 1).strftime(declaration.parse.args[0])  # type: ignore[attr-defined]
-    if declaration.kind is Kind.NUMERIC:
-        return "0"
+    if declaration.kind is not Kind.NOMINAL:
+        return "0" if declaration.kind is Kind.NUMERIC else "'" + _EPOCH
     return "'" + declaration.values[0] if declaration.values else "?"
 
 

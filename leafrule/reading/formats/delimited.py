@@ -3,10 +3,13 @@
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
+from typing import Any
 
-from leafrule.reading.header import find_header, span, usual_width
+from example_class import LeafruleError
+from leafrule.reading.formats.header import find_header, span, usual_width
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import RawColumn, RawTable, Record, collect
 from leafrule.reading.source import Source
@@ -27,15 +30,15 @@ def read_delimited(source: Source, options: ReadOptions, expected: Collection[st
     if len(head) < 2:  # Let a fault in the first rows be the one that is reported.
         head = list(islice(_records(source, source.lines(), separator), _HEAD_LINES))
     first, names = find_header(source, head, options.header)
-    width = max(
-        len(names), 0 if options.header is not False else usual_width([c for _, c in head])[0]
-    )
-    names += [""] * (width - len(names))
+    has_header = options.header is not False
+    if not has_header:
+        names = [""] * max(len(names), usual_width([cells for _, cells in head])[0])
+    width = len(names)
     least = span(names) or span(head[first][1])
-    records = partial(_rows, source, separator, first, least, width, options.header is not False)
+    records = partial(_rows, source, separator, first, least, width, has_header)
     columns: list[RawColumn] | None = None
     if source.is_large and separator in _MARKS and first < len(head):
-        from leafrule.reading.large import cut_large
+        from leafrule.reading.formats.large import cut_large
 
         sample = [cells for _, cells in head[first:] if len(cells) == width]
         columns = cut_large(source, head[first][0] - 1, separator, names, sample, options)
@@ -54,7 +57,7 @@ def _first_lines(source: Source) -> list[str]:
     return lines
 
 
-def _reader(lines: Iterable[str], separator: str) -> "csv._reader.Reader":  # type: ignore[name-defined]
+def _reader(lines: Iterable[str], separator: str) -> Any:
     if separator in _SPACE_RUNS:
         gap = re.compile(rf'("[^"]*")|{_SPACE_RUNS[separator]}')
         lines = (gap.sub(lambda found: found[1] or "\t", line.strip()) + "\n" for line in lines)
@@ -80,11 +83,9 @@ def _records(source: Source, lines: Iterable[str], separator: str) -> Iterator[R
 def _cut_leniently(lines: list[str], separator: str) -> list[Record]:
     """As many of the first records as can be cut: the lines may end in the middle of a cell."""
     records: list[Record] = []
-    try:
+    with suppress(LeafruleError):
         for record in _records(Source("", None, None, ""), lines, separator):
-            records.append(record)  # Those before a fault are wanted
-    except ValueError:
-        pass
+            records.append(record)
     return records
 
 

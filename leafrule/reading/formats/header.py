@@ -89,19 +89,18 @@ def _looks_like_names(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def _looks_like_data(cells: list[str], below: list[list[str]]) -> bool:
+    """Most cells, the class among them, are numbers or come again below.
+
+    Whole numbers alone prove nothing: columns are often named for years, or 0, 1, 2.
+    """
     cells = cells[: span(cells)]
-    if not below or [cell for cell in cells if cell] == list(
-        map(str, range(sum(map(bool, cells))))
-    ):
-        return False  # pandas names columns 0, 1, 2.
-    below = [
-        row for row in below if row[: len(cells)] != cells
-    ] or below  # The header may be repeated.
+    below = [row for row in below if row[: len(cells)] != cells] or below  # A header may repeat.
+    if len(cells) < 2 or not below:
+        return False
     again = _comes_again(cells, below)
-    numeric = list(map(is_number, cells))
-    alike = sum(a or b for a, b in zip(again, numeric, strict=True))
-    fractional = sum(bool(re.search(r"\d[.,]\d", cell)) for cell in cells if is_number(cell))
-    last_is_data = again[-1] or numeric[-1] or (fractional > 0 and len(below) < _ENOUGH_ROWS)
-    return last_is_data and len(cells) > 1 and alike >= _DATA_LIKE * len(cells) and (
-        any(again) or fractional > 0
-    )  # fmt: skip
+    alike = [comes or is_number(cell) for comes, cell in zip(again, cells, strict=True)]
+    has_fraction = any(re.search(r"\d[.,]\d", cell) for cell in cells if is_number(cell))
+    is_counting = [cell for cell in cells if cell] == list(map(str, range(sum(map(bool, cells)))))
+    ends_like_data = alike[-1] or (has_fraction and len(below) < _ENOUGH_ROWS)
+    is_mostly_alike = sum(alike) >= _DATA_LIKE * len(cells)
+    return ends_like_data and is_mostly_alike and (any(again) or has_fraction) and not is_counting
