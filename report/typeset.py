@@ -8,12 +8,12 @@ import typst
 
 FOLDER = Path(__file__).resolve().parent
 _STYLE = """#set page(paper: "us-letter", margin: (x: 0.8in, y: 0.7in), numbering: "1")
-#set text(size: 10pt)
+#set text(size: 11pt)
 #set par(justify: true, spacing: 0.8em)
 #set table(stroke: 0.4pt + gray, inset: 4pt)
 #show raw.where(block: true): set text(size: 7.5pt)
 #show raw.where(block: true): set par(justify: false)
-#show heading.where(level: 2): set text(size: 11.5pt)
+#show heading.where(level: 2): set text(size: 12.5pt)
 """
 
 
@@ -40,7 +40,7 @@ def _block(text: str) -> str:
     if found := re.fullmatch(r"(#+) (.*)", text):
         return f"#heading(level: {len(found[1])}, {_inline(found[2])})"
     if found := re.fullmatch(r"!\[.*\]\((.*)\)", text):
-        return f"#align(center, image({_string(found[1])}, height: 2.9in))"
+        return f"#align(center, image({_string(found[1])}, height: 3.9in))"
     if text.startswith("|"):
         header, _, *rows = (line.strip("|").split("|") for line in text.splitlines())
         cells = ", ".join(_inline(cell) for row in (header, *rows) for cell in row)

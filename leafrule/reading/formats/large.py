@@ -19,6 +19,7 @@ from leafrule.reading.source import Source
 from leafrule.reading.spelling import MISSING_SPELLINGS, plain_kind
 from leafrule_engine.runtime.buffers import is_installed
 
+_RELEASES = 8  # How often freed memory is handed back. Each time is slow.
 _UNSAFE_TEXT = re.compile(r'[\n\r\0]|\A +"')  # An open quote, or one after a space.
 
 
@@ -72,7 +73,8 @@ class _Cutter:
         waiting = self._table(kinds).columns[::-1]
         for place in kinds:
             column = from_arrow(self.names[place], waiting.pop())  # Each is freed in its turn.
-            pa.default_memory_pool().release_unused()
+            if len(waiting) % (1 + len(kinds) // _RELEASES) == 0:
+                pa.default_memory_pool().release_unused()
             if isinstance(column, Cells) and not _is_safe(column):
                 return None
             if isinstance(column, Numbers) and self.has_quotes:
