@@ -18,7 +18,7 @@ def real(name: str) -> Any:
     frame.columns = [*(f"a{place}" for place in range(frame.shape[1] - 1)), TARGET]
     frame[TARGET] = frame[TARGET].astype(str)
     for column, series in frame.items():
-        is_text = series.dtype == object
+        is_text = not pd.api.types.is_numeric_dtype(series)
         frame[column] = series.str.strip().astype("category") if is_text else series.astype(float)
     return frame
 

@@ -36,7 +36,8 @@ def _sheet(source: Source, name: str | None) -> list[list[object]]:
     try:
         book = calamine.CalamineWorkbook.from_filelike(content)
         place = 0 if name is None else find_name(name, book.sheet_names, "sheet")
-        return list(book.get_sheet_by_index(place).to_python(skip_empty_area=False))
+        sheet = book.get_sheet_by_index(place, load_merged_cells=False)
+        return list(sheet.to_python(skip_empty_area=False))
     except LeafruleError as error:
         raise source.error(None, str(error)) from None
     except calamine.CalamineError as error:

@@ -87,7 +87,8 @@ def _pandas_column(pandas: Any, name: str, series: Any) -> RawColumn:
         )
         return array_column(name, values)
     if dtype.kind in "Mm" and not isinstance(dtype, pandas.ArrowDtype):
-        return array_column(name, series.values)  # In UTC, if it has a time zone.
+        in_utc = series.dt.tz_convert(None) if getattr(dtype, "tz", None) else series
+        return array_column(name, in_utc.to_numpy())
     try:
         codes, values = pandas.factorize(series)
     except TypeError:
