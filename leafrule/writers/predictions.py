@@ -60,10 +60,10 @@ def predictions_csv(
     ]
     labels = list(map(defused, predictions.classes))
 
-    def rows() -> Iterator[list[object]]:
+    def rows() -> Iterator[list[str]]:
         answers = (predictions.label, predictions.probability, predictions.rule)
         for cells, label, probability, rule in zip(table.typed_rows(), *answers, strict=True):
-            row: list[object] = [*cells, labels[label], f"{probability:.4f}", rule]
+            row = [*cells, labels[label], f"{probability:.4f}", str(rule)]
             for place in risky:
                 row[place] = defused(cells[place])
             if reasons:

@@ -11,7 +11,7 @@ from leafrule.reading.spelling import is_number
 from leafrule.writers import Style
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_ROWS_PER_PART = 5_000
+_ROWS_PER_PART = 500
 
 
 def defused(cell: str) -> str:
@@ -21,18 +21,20 @@ def defused(cell: str) -> str:
     return f"'{cell}" if is_formula else cell
 
 
-def csv_parts(rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """Rows as CSV text, some thousands at a time. The caller defuses the cells."""
+def csv_parts(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """Rows as CSV text, some hundreds at a time. The caller defuses the cells."""
+    rows = iter(rows)
+    while part := list(islice(rows, _ROWS_PER_PART)):
+        text = "\n".join(map(",".join, part)) + "\n"
+        needs_quotes = sum(map(text.count, ',\n\r"')) > sum(map(len, part))  # One ends each cell.
+        yield _quoted(part) if needs_quotes else text
+
+
+def _quoted(rows: Iterable[Sequence[str]]) -> str:
     lines: list[str] = []
     # The csv module quotes only the line ends that it writes itself, so it is given both.
-    writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n")
-    rows = iter(rows)
-    while True:
-        writer.writerows(islice(rows, _ROWS_PER_PART))
-        if not lines:
-            return
-        yield "\n".join([line[:-2] for line in lines]) + "\n"
-        lines.clear()
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(rows)
+    return "".join([line[:-2] + "\n" for line in lines])
 
 
 def lift(rule: Rule, model: Model) -> float | None:
@@ -48,7 +50,7 @@ def write_csv(model: Model, style: Style) -> str:
 
     rows = [
         (
-            rule.number,
+            str(rule.number),
             defused(" AND ".join(map(str, rule.conditions))),
             defused(rule.label),
             f"{rule.rows:.2f}".removesuffix(".00"),

@@ -120,6 +120,10 @@ def test_workbooks_parquet_frames_and_dicts(clean):
         read_examples("t.XLSX", sheet="other")
     with pytest.raises(LeafruleError, match="did you mean 'Other'"):
         read_examples("t.XLSX", sheet="Otter")
+    book.create_sheet("Cover", 0).append(["Survey"])
+    book.save("t.XLSX")
+    with pytest.raises(LeafruleError, match=r"sheet 'Cover' \(the first of 3; --sheet picks"):
+        read_examples("t.XLSX")
 
 
 def test_pyarrow_really_cuts_large_files_and_copes_with_late_surprises(read, monkeypatch):

@@ -150,7 +150,8 @@ def test_numbers_and_lone_signs_do_not(cell):
 
 
 def test_csv_keeps_line_breaks_inside_their_cells():
-    assert list(csv.reader(io.StringIO("".join(csv_parts([HOSTILE])), newline=""))) == [HOSTILE]
+    for row in (HOSTILE, *(["a", f"b{mark}c"] for mark in ',\n\r" ')):
+        assert list(csv.reader(io.StringIO("".join(csv_parts([row])), newline=""))) == [row]
 
 
 def test_the_rule_table_has_rows_accuracy_and_lift(read):

@@ -16,7 +16,8 @@ _HEAD_ROWS = 200
 
 
 def read_workbook(source: Source, options: ReadOptions) -> RawTable:
-    rows = [list(map(_cell, row)) for row in _sheet(source, options.sheet)]
+    origin, sheet = _sheet(source, options.sheet)
+    source, rows = evolve(source, name=origin), [list(map(_cell, row)) for row in sheet]
     head = [
         (number, ["" if cell is None else as_text(cell) for cell in row])
         for number, row in enumerate(rows[:_HEAD_ROWS], 1)
@@ -29,7 +30,8 @@ def read_workbook(source: Source, options: ReadOptions) -> RawTable:
     return RawTable(source.name, columns, decimal_hint=None, first_row=first + 1)
 
 
-def _sheet(source: Source, name: str | None) -> list[list[object]]:
+def _sheet(source: Source, name: str | None) -> tuple[str, list[list[object]]]:
+    """What messages should call the sheet, and its rows."""
     calamine = require("python_calamine", "excel", "reading a workbook")
     with source.binary() as stream:
         content = io.BytesIO(stream.read())
@@ -37,7 +39,10 @@ def _sheet(source: Source, name: str | None) -> list[list[object]]:
         book = calamine.CalamineWorkbook.from_filelike(content)
         place = 0 if name is None else find_name(name, book.sheet_names, "sheet")
         sheet = book.get_sheet_by_index(place, load_merged_cells=False)
-        return list(sheet.to_python(skip_empty_area=False))
+        origin = source.name
+        if name is None and (sheets := len(book.sheet_names)) > 1:
+            origin += f", sheet {sheet.name!r} (the first of {sheets}; --sheet picks another)"
+        return origin, sheet.to_python(skip_empty_area=False)
     except LeafruleError as error:
         raise source.error(None, str(error)) from None
     except calamine.CalamineError as error:
