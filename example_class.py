@@ -42,6 +42,16 @@ def normal_form(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
+def sense(text: str) -> object:
+    """What stays the same when a program respells a value: 1 as 1.0, or True as TRUE or 1."""
+    text = normal_form(text).strip()
+    try:
+        exact = len(text) < 16  # A double would run longer codes together.
+        return float({"true": 1, "false": 0}.get(text.lower(), text)) if exact else text
+    except ValueError:
+        return text
+
+
 def milliseconds(moment: date) -> float:
     """A date as the number that is stored for it: milliseconds since 1970, in UTC."""
     if not isinstance(moment, datetime):
@@ -82,6 +92,7 @@ class Attribute:
     kind: Kind = Kind.NOMINAL
     values: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()  # The user's own marks for a missing value, such as -999.
+    spelling: str = field(default="", eq=False, repr=False)  # In training: ",", "dmy" or "mdy".
 
     @property
     def is_nominal(self) -> bool:
@@ -91,10 +102,15 @@ class Attribute:
         """The position of a nominal value. A value that was never seen counts as missing."""
         return self._codes.get(normal_form(text), MISSING)
 
+    def code_like(self, text: str) -> int:
+        """The same, but another spelling will do if it fits only one value."""
+        code = self.code_of(text)
+        return self._senses.get(sense(text), MISSING) if code == MISSING else code
+
     def encode(self, value: object) -> float:
         """The number that a column stores for a value."""
         if self.is_nominal:
-            return MISSING if is_missing(value) else self._encode_nominal(value)
+            return MISSING if is_missing(value) else self.code_like(as_text(value))
         if is_missing(value) or value in ("", "?") or (self.missing and self._is_mark(value)):
             return math.nan
         try:
@@ -116,16 +132,16 @@ class Attribute:
     def _is_mark(self, value: object) -> bool:
         return as_text(value) in self.missing
 
-    def _encode_nominal(self, value: object) -> int:
-        text = as_text(value)
-        # Files spell True as TRUE or true, and 1 as 1.0.
-        others = (text.strip(),) if isinstance(value, str) else (text.upper(), text.lower())
-        codes = map(self.code_of, (text, *others, str(value)))
-        return next((code for code in codes if code != MISSING), MISSING)
-
     @cached_property
     def _codes(self) -> dict[str, int]:
         return {normal_form(value): code for code, value in enumerate(self.values)}
+
+    @cached_property
+    def _senses(self) -> dict[object, int]:
+        senses: dict[object, int] = {}
+        for code, each in enumerate(map(sense, self.values)):
+            senses[each] = MISSING if each in senses else code
+        return senses
 
 
 @frozen
@@ -238,6 +254,11 @@ def _pack(name: str, values: Sequence[Value]) -> tuple[Attribute, Column]:
         texts = dict.fromkeys(normal_form(as_text(value)) for value in known)
         attribute = Attribute(name, Kind.NOMINAL, tuple(texts))
     return attribute, array("H" if attribute.is_nominal else "d", map(attribute.encode, values))
+
+
+def check_examples(given: object) -> None:
+    if not isinstance(given, ExampleSet):
+        raise LeafruleError(f"expected what read_examples returns, not a {type(given).__name__}")
 
 
 def match_name(name: str, names: Sequence[str]) -> int | None:

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from decision_tree_class import Rule
-from example_class import MISSING, Attribute, ExampleSet, LeafruleError
+from example_class import MISSING, Attribute, ExampleSet, LeafruleError, check_examples
 from leafrule import folds as dealing
 from leafrule.model import Model, learn
 from leafrule_engine.flat import majority
@@ -101,6 +101,7 @@ def counts_by_rule(model: Model, examples: ExampleSet, rules: int) -> list[tuple
 
 def _in_the_models_classes(model: Model, examples: ExampleSet) -> ExampleSet:
     """Classes match by text. Those that the model never saw follow its own."""
+    check_examples(examples)
     known = model.target
     new = tuple(label for label in examples.target.values if known.code_of(label) == MISSING)
     target = Attribute(known.name, values=known.values + new)

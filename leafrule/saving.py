@@ -8,7 +8,15 @@ from os import PathLike
 from typing import Any, TypeVar
 
 from decision_tree_class import DecisionTree
-from example_class import MAX_CLASSES, MAX_VALUES, MISSING, Attribute, Kind, normal_form
+from example_class import (
+    MAX_CLASSES,
+    MAX_VALUES,
+    MISSING,
+    Attribute,
+    Kind,
+    LeafruleError,
+    normal_form,
+)
 from leafrule.files import write_whole
 from leafrule.model import Model
 from leafrule.reading.source import Source
@@ -56,6 +64,9 @@ def load(path: str | PathLike[str]) -> Model:
 
 def to_json(model: Model) -> str:
     """One attribute, node or rule to a line."""
+    if not isinstance(model, DecisionTree | RuleList):
+        wanted = "a tree or a rule list, such as an estimator's model_"
+        raise LeafruleError(f"expected {wanted}, not a {type(model).__name__}")
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
     head: dict[str, object] = {"format": FORMAT, "version": VERSION}
     lists: dict[str, Iterator[object]] = {"attributes": map(_attribute_fields, model.attributes)}
@@ -63,7 +74,6 @@ def to_json(model: Model) -> str:
         head |= {"model": "tree", "pruned": model.pruned}
         lists["nodes"] = (_node_fields(model, node) for node in pre_order(model.flat))
     else:
-        assert isinstance(model, RuleList)
         head |= {"model": "rule-list"}
         places = {attribute.name: place for place, attribute in enumerate(model.attributes)}
         lists["rules"] = (_rule_fields(rule, places) for rule in model.listed)
@@ -80,6 +90,8 @@ def _attribute_fields(attribute: Attribute) -> dict[str, object]:
         fields["values"] = attribute.values
     if attribute.missing:
         fields["missing"] = attribute.missing
+    if attribute.spelling:
+        fields["spelling"] = attribute.spelling
     return fields
 
 
@@ -163,7 +175,10 @@ def _counts(fields: object, target: Attribute) -> list[float]:
 def _attribute(fields: Any) -> Attribute:
     name, kind = _field(fields, "name", str), Kind(_field(fields, "kind", str))
     values = _texts(fields, "values") if kind is Kind.NOMINAL else ()
-    return Attribute(name, kind, values, _texts(fields, "missing") if "missing" in fields else ())
+    marks = _texts(fields, "missing") if "missing" in fields else ()
+    spelling = fields.get("spelling", "")
+    _expect(spelling in ("", ",", "dmy", "mdy"), "there is no such 'spelling'")
+    return Attribute(name, kind, values, marks, spelling)
 
 
 def _model(document: dict[str, Any]) -> Model:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from numbers import Integral
 from typing import Any, Self
+from warnings import warn
 
 from decision_tree_class import DecisionTree, Rule
 from example_class import MAX_CLASSES, MISSING, Attribute, ExampleSet, LeafruleError, as_text
@@ -146,6 +147,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         interpreter, rows = self._read(X, only)
         pairs = zip(interpreter.table.columns, attributes, strict=True)
         columns = tuple(conform(interpreter, raw, attribute) for raw, attribute in pairs)
+        for note in interpreter.table.notes:
+            warn(note, stacklevel=3)
         examples = ExampleSet(tuple(attributes), columns, model.target, codes(rows, MISSING))
         return model.predict(examples, distribution, self.n_jobs)
 

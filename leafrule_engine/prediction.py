@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from attrs import frozen
 
-from example_class import MISSING, Attribute, Column, ExampleSet, LeafruleError
+from example_class import MISSING, Attribute, Column, ExampleSet, LeafruleError, check_examples
 from leafrule_engine.criteria import EPSILON
 from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, majority, node_after
 from leafrule_engine.one_row import Row, one_row
@@ -35,6 +35,7 @@ def matched_columns(
     examples: ExampleSet, attributes: Sequence[Attribute], needed: Collection[int]
 ) -> Columns:
     """The columns that a model tests, found by name, with their values coded as it codes them."""
+    check_examples(examples)
     places = {attribute.name: place for place, attribute in enumerate(examples.attributes)}
     columns: list[Column | None] = [None] * len(attributes)
     for number in needed:

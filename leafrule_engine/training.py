@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from attrs import evolve, field, frozen
 
-from example_class import MAX_CLASSES, MISSING, ExampleSet, LeafruleError
+from example_class import MAX_CLASSES, MISSING, ExampleSet, LeafruleError, check_examples
 from leafrule_engine.criteria import EPSILON, x_log_x
 from leafrule_engine.routing import Columns, columns_of
 from leafrule_engine.runtime import threads
@@ -77,9 +77,10 @@ class TrainingSet:
     repeats: Doubles | None = field(default=None, repr=False)
 
     @classmethod
-    def of(cls, examples: "ExampleSet | Self", n_jobs: int | None = None) -> Self:
-        if not isinstance(examples, ExampleSet):
+    def of(cls, examples: "ExampleSet | TrainingSet", n_jobs: int | None = None) -> "TrainingSet":
+        if isinstance(examples, TrainingSet):
             return examples
+        check_examples(examples)
         if (classes := len(examples.target.values)) > MAX_CLASSES:
             raise LeafruleError(f"{classes:,} classes is over the limit of {MAX_CLASSES:,}")
         if len(examples) > MAX_ROWS:

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from leafrule import learn, read_examples
+from leafrule import LeafruleError, evaluate, learn, read_examples, save
 from leafrule.sklearn import TreeClassifier
 from leafrule_engine.runtime.switch import forced
 
@@ -161,3 +161,29 @@ def test_a_grid_search_over_a_pipeline_runs_on_a_dask_cluster():
         search.fit(X[:150], Y[:150])
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
     assert search.best_params_ == {"treeclassifier__max_depth": 3}
+
+
+@pytest.mark.parametrize(
+    ("fitted", "new"),
+    [([True, False], [1.0, 0.0]), ([" p", " q"], pd.Categorical([" p", " q"])), ([1, 9], [0, 10])],
+)
+def test_values_are_recognised_in_another_type(fitted, new):
+    frame = pd.DataFrame({"x": pd.Series([*fitted * 3, "?"], dtype=object)})
+    model = TreeClassifier().fit(frame, [*"abababa"])
+    assert model.predict(pd.DataFrame({"x": new})).tolist() == ["a", "b"]
+
+
+def test_an_unseen_value_gets_a_warning():
+    model = TreeClassifier().fit(pd.DataFrame({"x": [*"ppqq"]}), [*"aabb"])
+    with pytest.warns(UserWarning, match="never saw.*'r'"):
+        model.predict(pd.DataFrame({"x": ["r"]}))
+
+
+def test_frames_and_estimators_are_refused_where_examples_and_models_belong():
+    frame = pd.DataFrame({"x": [*"ppqq"]})
+    estimator = TreeClassifier().fit(frame, [*"aabb"])
+    for use in (learn, estimator.model_.predict, lambda data: evaluate(estimator.model_, data)):
+        with pytest.raises(LeafruleError, match="read_examples returns, not a DataFrame"):
+            use(frame)
+    with pytest.raises(LeafruleError, match="model_, not a TreeClassifier"):
+        save(estimator, "m.json")

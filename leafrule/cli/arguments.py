@@ -18,7 +18,18 @@ from leafrule_engine.settings import SPLITTERS
 _LEARNER_OPTIONS = (
     "algorithm split seed min_leaf max_depth confidence unpruned class_weight max_rules n_jobs"
 )
-_TABLE_SUFFIXES = (".csv", ".tsv", ".arff", ".data", ".test", ".names", ".xlsx", ".parquet", ".gz")
+TABLE_SUFFIXES = (
+    ".csv",
+    ".tsv",
+    ".arff",
+    ".data",
+    ".test",
+    ".names",
+    ".xls",
+    ".xlsx",
+    ".parquet",
+    ".gz",
+)
 
 
 def add_reading(parser: ArgumentParser) -> None:
@@ -117,7 +128,7 @@ def protect(
             raise LeafruleError(f"cannot write {output}: there is no such folder")
         if _identity(output) in {_identity(name) for name in read} - {None}:
             raise LeafruleError(f"{output} is an input, and will not be overwritten")
-    if model and model.lower().endswith(_TABLE_SUFFIXES) and os.path.isfile(model):
+    if model and model.lower().endswith(TABLE_SUFFIXES) and os.path.isfile(model):
         raise LeafruleError(f"{model} is a table, and will not be overwritten by a model")
 
 

@@ -8,10 +8,17 @@ from decision_tree_class import DecisionTree
 from example_class import LeafruleError
 from leafrule import model as learning
 from leafrule.cli import console
-from leafrule.cli.arguments import learner_options, output_format, protect, read_options
+from leafrule.cli.arguments import (
+    TABLE_SUFFIXES,
+    learner_options,
+    output_format,
+    protect,
+    read_options,
+)
 from leafrule.cli.reporting import fold_count, folds_used, read_training, summarise, why_one_rule
-from leafrule.model import Model
+from leafrule.model import ALGORITHMS, Model
 from leafrule.reading import read_table
+from leafrule.reading.roles import place_named
 from leafrule.wording import aligned, counted, lines_of
 from leafrule.writers import render
 
@@ -53,6 +60,9 @@ def predict(args: Namespace) -> None:
     from leafrule.writers import predictions as writing
 
     protect([args.model, args.data], [args.output])
+    suffix = Path(args.output or "").suffix.lower()
+    if suffix in TABLE_SUFFIXES and suffix != ".csv":
+        raise LeafruleError(f"predict writes .csv or .json, not {suffix}")
     model, options = load(args.model), read_options(args)
     table = read_table(args.data, options, model)
     examples = examples_for(model, table, options, labelled=False)
@@ -60,7 +70,7 @@ def predict(args: Namespace) -> None:
     predictions = model.predict(examples)
     console.say(f"{table.origin}: {counted(len(table), 'row')}; predicted {model.target.name}")
     reasons = writing.explanations(model, examples, predictions) if args.explain else None
-    as_json = args.json or (args.output or "").lower().endswith(".json")
+    as_json = args.json or suffix == ".json"
     write = writing.predictions_json if as_json else writing.predictions_csv
     console.put(write(table, predictions, reasons), args.output)
 
@@ -99,8 +109,15 @@ def _test(args: Namespace) -> None:
     from leafrule.saving import load
     from leafrule.writers import scores
 
-    model, options = load(args.data) if _is_model(args.data) else _learned(args), read_options(args)
+    is_saved = _is_model(args.data)
+    harmless = {"algorithm": ALGORITHMS[0], "seed": args.seed, "n_jobs": args.n_jobs}
+    for name, value in learner_options(args).items() if is_saved else ():
+        if value != harmless.get(name):
+            raise LeafruleError(f"--{name.replace('_', '-')} does not apply to a saved model")
+    model, options = load(args.data) if is_saved else _learned(args), read_options(args)
     table = read_table(args.test, options, model)
+    if is_saved:  # The option can only mean a column of the test rows, so it must be there.
+        place_named(table, "weight", options.weight)
     examples = examples_for(model, table, options, labelled=True)
     console.note(examples.notes)
     result = evaluate(model, examples)

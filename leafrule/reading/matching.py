@@ -20,8 +20,7 @@ from leafrule.reading.meaning import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawColumn, RawTable
 from leafrule.reading.roles import place_named, places_named, read_target, read_weights
-from leafrule.reading.spelling import read_number
-from leafrule_engine.runtime.buffers import codes, take, tally
+from leafrule_engine.runtime.buffers import codes, take
 
 
 def examples_for(
@@ -45,6 +44,8 @@ def examples_for(
         (raw,) = _find_columns(table, [options.target or target.name], "holds the classes")
         target, labels = _classes(interpreter, raw, target)
         weight = match_name(options.weight, table.names) if options.weight else None
+        if options.weight and weight is None:
+            table.notes.append(f"the test rows have no {options.weight!r}, so each counts once")
         weights = read_weights(interpreter, weight)
     return ExampleSet(tuple(attributes), columns, target, labels, weights, tuple(table.notes))
 
@@ -68,7 +69,7 @@ def _find_columns(table: RawTable, wanted: Sequence[str], why: str) -> list[RawC
 def conform(interpreter: Interpreter, raw: RawColumn, attribute: Attribute) -> Column:
     """A column in the model's kind and codes. Values that it never saw are missing, with a note."""
     if not attribute.is_nominal:
-        return interpreter.column(raw, attribute.kind)[1]
+        return interpreter.column(raw, attribute.kind, attribute.spelling)[1]
     cells = raw.cells()
     texts = interpreter.texts(cells)
     lookup = _codes_for(texts, attribute)
@@ -78,37 +79,13 @@ def conform(interpreter: Interpreter, raw: RawColumn, attribute: Attribute) -> C
 
 
 def _codes_for(texts: Sequence[str | None], attribute: Attribute) -> Column:
-    lookup = codes(len(texts), MISSING)
-    respelt: dict[object, int] | None = None
-    for place, text in enumerate(texts):
-        if text is not None:
-            lookup[place] = attribute.code_of(text)
-            if lookup[place] == MISSING:
-                respelt = _respellings(attribute) if respelt is None else respelt
-                lookup[place] = respelt.get(_sense(text), MISSING)
-    return lookup
-
-
-def _sense(text: str) -> object:
-    """Programs respell some values as they save them: 1 as 1.0, and True as TRUE."""
-    if text.lower() in ("true", "false"):
-        return text.lower()
-    number = read_number(text, ".") if len(text) < 16 else None
-    return number or text
-
-
-def _respellings(attribute: Attribute) -> dict[object, int]:
-    senses: dict[object, int] = {}
-    for code, value in enumerate(attribute.values):
-        senses[_sense(value)] = MISSING if _sense(value) in senses else code
-    return senses
+    return array("H", [MISSING if text is None else attribute.code_like(text) for text in texts])
 
 
 def _note_unseen(table: RawTable, cells: Cells, texts: list[str | None], lookup: Column) -> None:
-    counts = tally(take(array("i", range(len(texts))), cells.codes), len(texts))
     unseen = {
         t: n
-        for t, code, n in zip(texts, lookup, counts, strict=True)
+        for t, code, n in zip(texts, lookup, cells.counts(), strict=True)
         if t and n and code == MISSING
     }
     if unseen:
@@ -147,7 +124,8 @@ def other_column(
     interpreter = _interpreter(model, table, options)
     if known is None:
         return interpreter.column(raw, kind)
-    return interpreter.column(evolve(raw, name=tested[known].name), tested[known].kind)
+    own = tested[known]
+    return interpreter.column(evolve(raw, name=own.name), own.kind, own.spelling)
 
 
 def _interpreter(model: Model, table: RawTable, options: ReadOptions) -> Interpreter:

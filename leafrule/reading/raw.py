@@ -8,7 +8,7 @@ import math
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import count, islice
 from numbers import Number
 from typing import Any, Self
@@ -25,7 +25,7 @@ from example_class import (
     milliseconds,
 )
 from leafrule_engine.runtime import progress
-from leafrule_engine.runtime.buffers import take
+from leafrule_engine.runtime.buffers import take, tally
 
 MAX_COLUMNS = 20_000
 _CELLS_PER_BATCH = 20_000
@@ -42,9 +42,15 @@ class Cells:
     codes: Column  # Each row's place in `texts`.
     declared: bool = False  # The format says that it is nominal, with exactly these values.
     unused: str | None = None  # Why the format says to leave it out.
+    numbers: frozenset[str] = frozenset()  # Texts that the format held as numbers, among others.
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    def counts(self, rows: Column | None = None) -> list[int]:
+        """How often each text occurs, in all the rows or in some."""
+        codes = self.codes if rows is None else take(self.codes, rows)
+        return tally(take(array("i", range(len(self.texts))), codes), len(self.texts))
 
     def cells(self) -> Self:
         return self
@@ -64,7 +70,7 @@ class Numbers:
     name: str
     values: Column
     kind: Kind = Kind.NUMERIC
-    as_typed: Callable[[], Cells] | None = None  # Reads it again as text, if it was text.
+    as_typed: Callable[[], Cells] | None = None  # Its text, if a double may not keep that.
     unused: str | None = None
 
     def __len__(self) -> int:
@@ -159,14 +165,17 @@ def collect(names: Sequence[str], records: Iterator[Record], size: int) -> list[
 def from_objects(name: str, values: Sequence[object], codes: Column) -> RawColumn:
     """A column of Python objects: `values[code]` for each code."""
     values = [None if is_missing(value) else value for value in values]
+    values = [x.total_seconds() if isinstance(x, timedelta) else x for x in values]
     known = [value for value in values if value is not None]
-    if known and all(isinstance(x, Number) and not isinstance(x, bool | complex) for x in known):
+    real = [x for x in known if isinstance(x, Number) and not isinstance(x, bool | complex)]
+    if known and len(real) == len(known):
         numbers = [math.nan if x is None else float(x) for x in values]  # type: ignore[arg-type]
         return Numbers(name, take(array("d", numbers), codes))
     if known and all(isinstance(x, date) for x in known):
         numbers = [milliseconds(x) if isinstance(x, date) else math.nan for x in values]
         return Numbers(name, take(array("d", numbers), codes), Kind.DATE)
-    return Cells(name, [None if value is None else as_text(value) for value in values], codes)
+    texts = [None if value is None else as_text(value) for value in values]
+    return Cells(name, texts, codes, numbers=frozenset(map(as_text, real)))
 
 
 def check_width(origin: str, columns: int) -> None:

@@ -6,8 +6,11 @@ from array import array
 from collections.abc import Sequence
 from unicodedata import normalize
 
+from attrs import evolve
+
 from example_class import (
     MAX_CLASSES,
+    MISSING,
     Attribute,
     Column,
     ExampleSet,
@@ -15,11 +18,12 @@ from example_class import (
     LeafruleError,
     find_name,
     list_some,
+    sense,
 )
 from leafrule.reading.meaning import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawColumn, RawTable
-from leafrule.reading.spelling import read_date, read_number
+from leafrule.reading.spelling import is_date, is_number, read_number
 from leafrule_engine.runtime.buffers import positions_of, tally
 
 IDENTIFIER_ROWS = 8  # In fewer rows, values may all differ by chance.
@@ -62,6 +66,8 @@ def training_examples(table: RawTable, options: ReadOptions) -> ExampleSet:
         raise table.error(None, f"the target {table.names[target]!r} is a class, not numeric")
     interpreter = Interpreter(table, options)
     classes, labels = read_target(interpreter, table.columns[target], target not in nominal)
+    if not table.declares_kinds and (classless := positions_of(MISSING, labels)):
+        table.columns = [_without_remarks(raw, array("i", classless)) for raw in table.columns]
     read = []
     for place, raw in enumerate(table.columns):
         kind = Kind.NOMINAL if place in nominal else Kind.NUMERIC if place in numeric else None
@@ -91,6 +97,18 @@ def _target_place(table: RawTable, options: ReadOptions, taken: set[int | None])
     return place
 
 
+def _without_remarks(raw: RawColumn, classless: Column) -> RawColumn:
+    """Words that only rows without a class hold, such as units or a footnote, are no values."""
+    if not isinstance(raw, Cells) or raw.declared:
+        return raw
+    texts = list(raw.texts)
+    for code, (there, anywhere) in enumerate(zip(raw.counts(classless), raw.counts(), strict=True)):
+        text = (texts[code] or "").strip()
+        if there == anywhere and not (is_number(text) or is_date(text)):
+            texts[code] = None
+    return evolve(raw, texts=texts)
+
+
 def _attribute(
     interpreter: Interpreter, raw: RawColumn, kind: Kind | None
 ) -> list[tuple[Attribute, Column]]:
@@ -98,7 +116,7 @@ def _attribute(
     table, reason = interpreter.table, None if kind else raw.unused
     looks = not (kind or reason or table.declares_kinds)
     if looks and isinstance(raw, Cells) and _nearly_all_differ(interpreter, raw):
-        reason = "it looks like an identifier" if interpreter.is_text(raw) else None
+        reason = _why_no_attribute(raw) if interpreter.is_text(raw) else None
     if not reason:
         attribute, column = interpreter.column(raw, kind)
         if not (looks and attribute.kind is Kind.NUMERIC and _is_serial(raw, column)):
@@ -109,6 +127,13 @@ def _attribute(
     else:
         table.notes.append(f"left out {raw.name!r}: {reason}; --nominal keeps it")
     return []
+
+
+def _why_no_attribute(cells: Cells) -> str:
+    """A column of 50 kg or 07:30 is no identifier to its owner, who needs to know what to change."""
+    first = next(text for text in cells.texts if text and text.strip()).strip()
+    hint = f", as {first[:60]!r} is no plain number or date" if first[0].isdigit() else ""
+    return f"it looks like an identifier{hint}"
 
 
 def _nearly_all_differ(interpreter: Interpreter, cells: Cells) -> bool:
@@ -128,8 +153,8 @@ def _is_serial(raw: RawColumn, column: Column) -> bool:
         return False
     known = [value for value in memoryview(column) if value == value]
     different = len(set(known))
-    if isinstance(raw, Cells) and max(known, default=0) > 2**53:  # Too long for a double.
-        different = len(raw.texts)
+    if max(known, default=0) > 2**53:  # Too long for a double.
+        different = len(raw.cells().texts)
     return different >= len(known) >= IDENTIFIER_ROWS and all(map(float.is_integer, known))
 
 
@@ -166,7 +191,7 @@ def _not_a_class(interpreter: Interpreter, cells: Cells, labels: list[str]) -> s
         scattered = max(numbers) - min(numbers) > 3 * len(numbers) > 9 * _FEW_CLASSES
         many = len(numbers) > _FEW_CLASSES or len(numbers) == len(cells) > 3
         return "a measurement" if mostly_differ or scattered or (fractional and many) else None
-    if len(probe) > _FEW_CLASSES and all(read_date(t, "dmy") or read_date(t, "mdy") for t in probe):
+    if len(probe) > _FEW_CLASSES and all(map(is_date, probe)):
         return "a date"
     return "an identifier" if _nearly_all_differ(interpreter, cells) else None
 
@@ -188,9 +213,11 @@ def read_weights(interpreter: Interpreter, place: int | None) -> Column | None:
 
 
 def _note_case_twins(table: RawTable, attribute: Attribute) -> None:
-    spellings: dict[str, list[str]] = {}
+    spellings: dict[object, list[str]] = {}
     for value in attribute.values:
-        spellings.setdefault(normalize("NFKC", value).casefold().rstrip("."), []).append(value)
+        spellings.setdefault(sense(normalize("NFKC", value).casefold().rstrip(".")), []).append(
+            value
+        )
     if twins := [value for group in spellings.values() if len(group) > 1 for value in group]:
         table.notes.append(
             f"{attribute.name!r} has values that differ only in case or the like, and they are kept apart: "

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from unicodedata import category
 
@@ -19,6 +19,7 @@ _PLAIN_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009０１２３４５６�
 _TWO_READINGS = r"[1-9]\d{0,2}[.,]\d{3}"
 _MONTHS = "january february march april may june july august september october november december"
 _CENTURY_PIVOT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
+_SPREADSHEET_PIVOT = milliseconds(datetime(2030, 1, 1))  # To Excel, 30 is 1930.
 
 
 def means_no_number(text: str) -> bool:
@@ -113,6 +114,21 @@ def read_date(text: str, order: str) -> tuple[float, str] | None:
             with suppress(ValueError, OverflowError):
                 return _moment(found.groupdict(), order), ""
     return None
+
+
+def is_date(text: str) -> bool:
+    return bool(read_date(text, "dmy") or read_date(text, "mdy"))
+
+
+def depends_on_order(date: str) -> bool:
+    return bool(re.match(r"\d\d?[-/]\d", date))
+
+
+def doubtful_year(text: str, moment: float) -> int | None:
+    """The year that a date was read in, if it has two digits on whose century programs disagree."""
+    if moment < _SPREADSHEET_PIVOT or re.search(r"\d{4}", text.partition(":")[0]):
+        return None
+    return datetime.fromtimestamp(moment / 1000, UTC).year
 
 
 def _moment(parts: dict[str, str], order: str) -> float:

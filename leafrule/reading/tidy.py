@@ -1,5 +1,6 @@
 """Removes what is not data from a raw table, and makes sure that each column has its own name."""
 
+import math
 import re
 from array import array
 from collections import Counter
@@ -9,22 +10,50 @@ from attrs import evolve
 
 from example_class import normal_form
 from leafrule.reading.raw import Cells, RawColumn, RawTable, check_width
+from leafrule.reading.spelling import read_number
 from leafrule_engine.runtime.buffers import positions_of
 
 _BLANK_OR_RULED = re.compile(r"\s*(:?-{3,}:?\s*)?")
+_TOTAL = re.compile(r"\s*((grand )?totals?|sum|summe|gesamt):?\s*", re.IGNORECASE)
+_FOOTER_ROWS = 10
+_ROUNDING = 1e-3  # A sheet adds up more digits than it shows.
 
 
 def drop_filler(table: RawTable) -> None:
-    """Drop a sheet's empty rows, ruled lines, repeated headers, and nameless empty columns."""
+    """Drop a sheet's empty rows, ruled lines, repeated headers, totals, and nameless empty columns."""
     blank = _rows_where(table, lambda _, text: bool(_BLANK_OR_RULED.fullmatch(text)))
     headers = _rows_where(table, lambda column, text: text.strip(" \t\ufeff") == column.name)
-    if len(table.columns) > 1 and (filler := {*blank, *headers}):
+    filler = {*blank, *headers} if len(table.columns) > 1 else set()
+    if filler:
+        table.notes.append(f"skipped {len(filler):,} empty or header row{'s' * (len(filler) > 1)}")
+    if totals := _totals(table):
+        table.notes.append("skipped the row of totals")
+    if filler := filler.union(totals):
         table.rows = array("i", [row for row in range(len(table)) if row not in filler])
         table.columns = [column.select(table.rows) for column in table.columns]
-        table.notes.append(f"skipped {len(filler):,} empty or header row{'s' * (len(filler) > 1)}")
     kept = [place for place, column in enumerate(table.columns) if not _is_filler(column)]
     table.columns = [table.columns[place] for place in kept]
     table.places = table.places and kept
+
+
+def _totals(table: RawTable) -> Sequence[int]:
+    """The row near the end that is called Total, if one of its cells is the sum of those above."""
+    labels = table.columns[0]
+    if isinstance(labels, Cells):
+        for row in range(max(2, len(table) - _FOOTER_ROWS), len(table)):
+            is_named = _TOTAL.fullmatch(labels.texts[labels.codes[row]] or "")
+            if is_named and any(_adds_up(column.cells(), row) for column in table.columns[1:]):
+                return [row]
+    return []
+
+
+def _adds_up(cells: Cells, last: int) -> bool:
+    for mark in ".,":
+        numbers = [(read_number((text or "").strip(), mark) or (0.0,))[0] for text in cells.texts]
+        *above, total = (numbers[code] for code in memoryview(cells.codes)[: last + 1])
+        if total and math.isclose(sum(x for x in above if x == x), total, rel_tol=_ROUNDING):
+            return True
+    return False
 
 
 def _is_filler(column: RawColumn) -> bool:

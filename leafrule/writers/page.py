@@ -12,7 +12,7 @@ _MOST_DEPTH = 200  # Browsers flatten elements that are nested over 512 deep.
 _STYLE = """
 body { max-width: 96rem; }
 main { display: grid; gap: 0 2.5rem; align-items: start; }
-@media (min-width: 60rem) { main:has(section + section) { grid-template-columns: fit-content(40%) 1fr; } }
+@media (min-width: 60rem) { main:has(section + section) { grid-template-columns: fit-content(50%) 1fr; } }
 section { min-width: 0; overflow-x: auto; }
 .test { display: inline-block; }
 details > details, details > .leaf { margin-left: .35rem; padding-left: 1rem; border-left: 1px solid #ccc; }

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, count
 
 from decision_tree_class import DecisionTree, Rule
 from example_class import ExampleSet, as_text
@@ -71,7 +71,11 @@ def predictions_csv(
             yield row
 
     added = ["prediction", "probability", "rule", *["explanation"] * bool(reasons)]
-    return csv_parts(chain([[*map(defused, table.names), *added]], rows()))
+    header = list(map(defused, table.names))
+    for name in added:  # The table may have been scored before.
+        names = chain([name], (f"{name}_{number}" for number in count(2)))
+        header.append(next(each for each in names if each not in header))
+    return csv_parts(chain([header], rows()))
 
 
 def predictions_json(

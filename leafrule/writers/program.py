@@ -19,12 +19,21 @@ def _text(value, seen):
     """The value as training spelled it, or None if training never saw it."""
     if value is None or value != value:
         return None
-    if isinstance(value, str):
-        texts = [value, value.strip()]
-    else:
-        texts = [str(value).removesuffix(".0"), str(value), str(value).upper(), str(value).lower()]
-    texts = [normalize("NFC", text).replace("\\xa0", " ") for text in texts]
-    return next((text for text in texts if text in seen), None)
+    text = value if isinstance(value, str) else str(value).removesuffix(".0")
+    text = normalize("NFC", text).replace("\\xa0", " ")
+    if text in seen:
+        return text
+    alike = [each for each in seen if _sense(each) == _sense(text)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _sense(text):
+    """Programs respell 1 as 1.0, and True as TRUE or 1."""
+    text = text.strip()
+    try:
+        return float({"true": 1, "false": 0}.get(text.lower(), text)) if len(text) < 16 else text
+    except ValueError:
+        return text
 ''',
     Kind.NUMERIC: '''
 def _number(value, missing=()):

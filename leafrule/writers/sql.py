@@ -90,10 +90,10 @@ def _column(attribute: Attribute) -> str:
 
 
 def _test(condition: Condition, column: str) -> str:
-    if isinstance(condition, Equals):
-        return f"{column} = {_text(condition.value)}"
-    if isinstance(condition, OneOf):
-        return f"{column} IN {_list(condition.values)}"
+    if isinstance(condition, Equals | OneOf):
+        values = condition.values if isinstance(condition, OneOf) else (condition.value,)
+        texts = [text for value in values for text in _stored_as(value, condition.attribute)]
+        return f"{column} IN {_list(texts)}" if len(texts) > 1 else f"{column} = {_text(texts[0])}"
     if isinstance(condition, Bound):
         bound = condition.attribute.decode(condition.threshold)
         limit = _text(str(bound)) if isinstance(bound, datetime) else _number(condition.threshold)
@@ -101,12 +101,23 @@ def _test(condition: Condition, column: str) -> str:
     return f"{_known(condition.attribute)} IS NULL"
 
 
+def _stored_as(value: str, attribute: Attribute) -> list[str]:
+    """SQLite stores true and false as 1 and 0."""
+    is_boolean = sorted(map(str.lower, attribute.values[:3])) == ["false", "true"]
+    return [value, str(int(value.lower() == "true"))] if is_boolean else [value]
+
+
 def _known(attribute: Attribute) -> str:
-    """The column, with NULL for a value that training never saw."""
-    column = _column(attribute)
-    if attribute.is_nominal and attribute.values:
-        return f"CASE WHEN {column} IN {_list(attribute.values)} THEN {column} END"
-    return column
+    """The column as training spelled it, with NULL for a value that training never saw.
+
+    SQLite finds '1' equal to 1 only in a table's own column, so here it is turned into text.
+    """
+    cases = "".join(
+        f" WHEN {_text(text)} THEN {_text(value)}"
+        for value in attribute.values
+        for text in _stored_as(value, attribute)
+    )
+    return f"CASE {_column(attribute)}{cases} END" if cases else _column(attribute)
 
 
 @frozen

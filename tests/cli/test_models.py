@@ -136,3 +136,17 @@ def test_every_listed_sample_learns_and_an_edited_one_is_kept(ok, refused, write
         assert ok("learn", next(folder.glob(f"{name}.[cd][sa]*")))
     write("mine", "iris.csv")
     assert "differs from the sample" in refused("sample", "iris")
+
+
+def test_a_saved_model_takes_no_learner_options_and_no_absent_weight(ok, refused, sample):
+    ok("learn", sample("iris"), "--save", "m.json")
+    testing = ("evaluate", "m.json", "--test", "iris.csv")
+    assert "--max-depth does not apply to a saved model" in refused(*testing, "--max-depth", 1)
+    assert "--weight: there is no column 'w'" in refused(*testing, "--weight", "w")
+
+
+def test_predictions_can_be_scored_again_but_not_passed_off_as_a_workbook(ok, refused, sample):
+    ok("learn", sample("iris"), "--save", "m.json")
+    ok("predict", "m.json", "iris.csv", "--output", "once.csv")
+    assert ",rule,prediction_2,probability_2,rule_2\n" in ok("predict", "m.json", "once.csv")
+    assert "not .xlsx" in refused("predict", "m.json", "iris.csv", "--output", "once.xlsx")

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from leafrule import Kind, LeafruleError, learn, read_examples
+from leafrule import Kind, LeafruleError, learn, load, read_examples, save
 
 
 @pytest.fixture
@@ -58,6 +58,8 @@ def test_cells_mean_what_people_meant(column, cells, expected):
         (["1,234", "5"], "\t", "line 2: '1,234' in 'x' is ambiguous", {"decimal": ","}, 1.234),
         (["1.234", "5"], ";", "ambiguous: 1.234 or 1234", {"decimal": ","}, 1234),
         (["01/02/2021"], ",", "ambiguous.*--dates dmy", {"dates": "mdy"}, datetime(2021, 1, 2)),
+        (["1/19/40"], ",", "ambiguous: 1940 or 2040", {"nominal": "x"}, "1/19/40"),
+        ([*map(str, range(12)), *"abcde"], ",", "line 14: 'a'", {"nominal": "x"}, "0"),
         (["12%", "0.5"], ",", "different units", {"nominal": "x"}, "12%"),
         (["$5", "€5"], ",", "different units", {"nominal": "x"}, "$5"),
         (
@@ -174,6 +176,23 @@ def test_at_prediction_the_model_decides(read, write):
         read_examples(write("n,rout\n1,10\n"), model=tree)
     with pytest.raises(LeafruleError, match="line 2: 'few' in 'n' is not a number"):
         read_examples(write("n,route\nfew,10\n"), model=tree)
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "expected"),
+    [(["12,5", "2.400"], "4.500", 4500), (["1/19/21", "3/19/21"], "1/2/21", datetime(2021, 1, 2))],
+)
+def test_a_saved_model_remembers_how_its_table_was_spelled(column, write, training, new, expected):
+    save(learn(column(*training), "id3"), "m.json")
+    examples = read_examples(write(f"x\n{new}\n"), model=load("m.json"))
+    assert values(examples) == [expected]
+    assert "if that is wrong" in examples.notes[0]
+
+
+def test_a_new_table_whose_separator_contradicts_training_is_ambiguous(column, write):
+    tree = learn(column("12,5", "2.400"), "id3")
+    with pytest.raises(LeafruleError, match="ambiguous"):
+        read_examples(write("x,z\n4.500,k\n"), model=tree)
 
 
 def test_a_lone_column_is_not_cut_at_its_spaces_or_commas(read, write):

@@ -54,6 +54,8 @@ SHAPES = {
     "title": lambda rows: "Survey of 2024\n" + joined(rows),
     "padded title": lambda rows: joined(padded(["Survey"], rows), ";"),
     "export lines": lambda rows: "Report, final\nExported:,2024-01-31\n\n" + joined(rows),
+    "wide title": lambda rows: "Survey,of,the,year,2024\n" + joined(rows),
+    "wide export lines": lambda rows: "Exported by,a,b,c,d\nOn:,e,f,g,h\n" + joined(rows),
     "comments": lambda rows: "# a, b, c\n# made by hand\n" + joined(rows),
     "sep line": lambda rows: "sep=;\n" + joined(rows, ";"),
     "repeated header": lambda rows: joined([*rows[:6], rows[0], *rows[6:]]),
@@ -104,6 +106,45 @@ def test_no_header(read, clean):
         read(joined(clean[0][1:]))
 
 
+def test_row_labels_without_a_name_do_not_hide_the_header(read):
+    rows = "frog,skin,amphibian\n" + "".join(f"dog{n},fur,mammal\n" for n in range(6))
+    examples = read(",coat,class\n" + rows)
+    assert (len(examples), examples.target.name, examples.notes) == (7, "class", ())
+
+
+@pytest.mark.usefixtures("_either_cutter")
+def test_totals_units_and_footnotes_are_not_data(read):
+    head, rows = "shop,rooms,y\n", "N,1,0\nS,2,1\nN,3,1\n"
+    clean = read(head + rows)
+    assert_same(read(head + rows + "Total,6,2\n"), clean)
+    assert len(read(head + rows + "Total,7,1\n")) == 4
+    remarked = read(head + "name,count,\n" + rows + "Source: a survey,about,\n")
+    assert (remarked.attributes, list(remarked)[1:-1]) == (clean.attributes, list(clean))
+
+
+def test_a_workbooks_numbers_are_never_read_with_a_decimal_comma(folder):
+    pd.DataFrame({"w": [1.125, "n/a", 2], "v": ["2,5"] * 3, "y": [*"aba"]}).to_excel(
+        "t.xlsx", index=False
+    )
+    assert [(each["w"], each["v"]) for each in read_examples("t.xlsx")] == [
+        (1.125, 2.5),
+        (None, 2.5),
+        (2, 2.5),
+    ]
+
+
+@pytest.mark.usefixtures("_either_cutter")
+def test_long_whole_numbers_and_short_floats_read_as_their_text_does(folder):
+    long = [10**18 + n for n in range(8)]
+    frame = pd.DataFrame({"id": long, "x": pd.Series([0.7] * 8, dtype="f4"), "y": long[:2] * 4})
+    frame.to_csv("t.csv", index=False)
+    frame.to_parquet("t.parquet")
+    expected = read_examples("t.csv")
+    assert (expected[1].values, expected[1].label) == ({"x": 0.7}, str(long[1]))
+    assert_same(read_examples("t.parquet"), expected)
+    assert_same(read_examples(frame.assign(x=0.7)), expected)
+
+
 def test_workbooks_parquet_frames_and_dicts(clean):
     frame = pd.read_csv("clean.csv")
     book = openpyxl.Workbook()
@@ -150,10 +191,11 @@ def test_pyarrow_really_cuts_large_files_and_copes_with_late_surprises(read, mon
         ("a,a,b\nx,y,p\n", "2 columns are named 'a'"),
         ("a,b\nx,p\n" + "y" * 200_000 + ",q\n", "line 3: a cell is over the limit"),
         ("a," * 20_001 + "b\n", "20,002 columns is over the limit"),
+        ("t,y\nC,label\n" + "1,p\n2,q\n" * 4, "line 2: this looks like a second row of names"),
         ("a\nx\ny\nx\n", "only one column"),
         ("\n \n", "the file is empty"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_fault_is_named_with_its_line(read, content, message):
     with pytest.raises(LeafruleError, match=message):

@@ -84,6 +84,18 @@ def test_exports_agree_with_predict_whatever_the_names(seed, words, algorithm):
     assert_exports_agree(model, [row.values for row in rows] + with_gaps(rows, seed))
 
 
+@pytest.mark.parametrize(
+    ("one", "zero", "kind"), [("1", "0", "INTEGER"), ("TRUE", "FALSE", "BOOL")]
+)
+def test_codes_and_booleans_may_be_stored_as_numbers(read, monkeypatch, one, zero, kind):
+    text = f"x,z,y\n{one},1,a\n{zero},1,b\n{zero},1,b\n" + f"{one},2,b\n{zero},2,c\n"
+    model = learn(read(text, nominal="x"), "id3")
+    monkeypatch.setitem(TYPES, Kind.NOMINAL, kind)
+    rows = [{"x": x, "z": z} for x in (1, 0) for z in (1, 2, None)]
+    assert list(map(model.classify, rows)) == [*"ababcb"]
+    assert_exports_agree(model, rows)
+
+
 def test_a_one_leaf_tree_exports():
     model = learn(ExampleSet.from_examples([Example({"a": "p"}, "y", "it's")]))
     assert by_sql(sqlite3, model, [{"a": None}]) == by_python(model, [{}]) == ["it's"]

@@ -22,12 +22,12 @@ def read_workbook(source: Source, options: ReadOptions) -> RawTable:
         (number, ["" if cell is None else as_text(cell) for cell in row])
         for number, row in enumerate(rows[:_HEAD_ROWS], 1)
     ]
-    first, names = find_header(source, head, options.header)
+    first, names, notes = find_header(source, head, options.header)
     columns = [
         from_objects(name, *dictionary_of(row[place] for row in rows[first:]))
         for place, name in enumerate(names)
     ]
-    return RawTable(source.name, columns, decimal_hint=None, first_row=first + 1)
+    return RawTable(source.name, columns, decimal_hint=None, notes=notes, first_row=first + 1)
 
 
 def _sheet(source: Source, name: str | None) -> tuple[str, list[list[object]]]:

@@ -29,7 +29,7 @@ def read_delimited(source: Source, options: ReadOptions, expected: Collection[st
     head = _cut_leniently(lines, separator)
     if len(head) < 2:  # Let a fault in the first rows be the one that is reported.
         head = list(islice(_records(source, source.lines(), separator), _HEAD_LINES))
-    first, names = find_header(source, head, options.header)
+    first, names, notes = find_header(source, head, options.header)
     has_header = options.header is not False
     if not has_header:
         names = [""] * max(len(names), usual_width([cells for _, cells in head])[0])
@@ -44,7 +44,9 @@ def read_delimited(source: Source, options: ReadOptions, expected: Collection[st
         columns = cut_large(source, head[first][0] - 1, separator, names, sample, options)
     hint = {",": ".", ";": ","}.get(separator)
     columns = columns or list(collect(names, records(), source.size))
-    return RawTable(source.name, columns, records, decimal_hint=hint, places=list(range(width)))
+    return RawTable(
+        source.name, columns, records, decimal_hint=hint, notes=notes, places=list(range(width))
+    )
 
 
 def _first_lines(source: Source) -> list[str]:

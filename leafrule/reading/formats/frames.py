@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from example_class import Kind, LeafruleError, as_text
@@ -131,13 +132,19 @@ def array_column(name: str, vector: Any) -> RawColumn:
     if vector.dtype.kind == "m":
         return Numbers(name, vector / np.timedelta64(1, "s"))
     if vector.dtype.kind in "iuf":
-        return Numbers(name, np.require(vector, np.float64, ["C", "A"]))
+        digits = None if vector.dtype.kind == "f" else partial(_whole_numbers, name, vector)
+        return Numbers(name, np.require(vector, np.float64, ["C", "A"]), as_typed=digits)
     if vector.dtype.kind == "b":
         first = bool(vector[:1].any())
         return Cells(name, [str(first), str(not first)], (vector != first).astype(np.intc))
     if pandas := sys.modules.get("pandas"):  # Its hash table is quicker than a dict.
         return _pandas_column(pandas, name, pandas.Series(vector, dtype=object, copy=False))
     return objects_column(name, vector.tolist())
+
+
+def _whole_numbers(name: str, vector: Any) -> Cells:
+    values, codes = dictionary_of(vector.tolist())
+    return Cells(name, list(map(str, values)), codes)
 
 
 def array_columns(

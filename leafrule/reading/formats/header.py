@@ -3,13 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from leafrule.reading.raw import Record, check_width
 from leafrule.reading.source import Source
-from leafrule.reading.spelling import is_number
+from leafrule.reading.spelling import MISSING_SPELLINGS, is_date, is_number
+from leafrule.wording import counted
 
 _DATA_LIKE = 2 / 3  # A first row with this share of cells like the rows below is no header.
 _ENOUGH_ROWS = 5  # To tell a header from a row whose values happen not to come again.
+_MOST_TITLES = 8  # Export lines that are as wide as the table.
+_TITLE_SIGN = re.compile(r"\b(19|20)\d\d\b|:$|^(exported|generated|report)\b", re.IGNORECASE)
 
 
 def span(cells: Sequence[str]) -> int:
@@ -26,23 +30,41 @@ def usual_width(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
     return max(widths.items(), key=lambda pair: pair[::-1], default=(0, 0))
 
 
-def find_header(source: Source, head: list[Record], header: bool | None) -> tuple[int, list[str]]:
-    """The place in `head` of the first row of data, and the columns' names."""
+class Header(NamedTuple):
+    first: int  # The place of the first row of data.
+    names: list[str]
+    notes: list[str]
+
+
+def find_header(source: Source, head: list[Record], header: bool | None) -> Header:
     places = [place for place, (_, cells) in enumerate(head) if span(cells)]
     if not places:
         raise source.error(None, "the file is empty")
     check_width(source.name, max(span(cells) for _, cells in head))
     rows = [[cell.strip() for cell in head[place][1]] for place in places]
     if header is False:
-        first = next((n for n, cells in enumerate(rows) if not _is_title(cells, rows)), 0)
-        return places[first], [""] * len(rows[first])
+        found = next((n for n, cells in enumerate(rows) if not _is_title(cells, rows)), 0)
+        return Header(places[found], [""] * len(rows[found]), _skipped(found, "data"))
     found = _header_among(rows, places)
+    if header is None and (later := _later_names(rows, found)):
+        if any(_TITLE_SIGN.search(cell) for cells in rows[found:later] for cell in cells):
+            found = later
+        elif _stands_over_numbers(rows[later], rows[later + 1 :]):
+            raise source.error(
+                head[places[later]][0],
+                "this looks like a second row of names or units; "
+                "keep one header, or pass --header if it is data",
+            )
     if header is None and _looks_like_data(rows[found], rows[found + 1 :]):
         raise source.error(
             head[places[found]][0],
             "this looks like data, not column names; pass --no-header, or --header if they are names",
         )
-    return places[found] + 1, rows[found]
+    return Header(places[found] + 1, rows[found], _skipped(found, "header"))
+
+
+def _skipped(rows: int, above: str) -> list[str]:
+    return [f"skipped {counted(rows, 'line')} above the {above}"] if rows else []
 
 
 def _is_title(cells: list[str], rows: list[list[str]]) -> bool:
@@ -58,7 +80,9 @@ def _header_among(rows: list[list[str]], places: list[int]) -> int:
     used = [any(cells[column] for cells in body) for column in range(width)]
 
     def is_full(cells: list[str]) -> bool:
-        filled = all(cell for cell, wanted in zip(cells, used, strict=False) if wanted)
+        pairs = list(zip(cells, used, strict=False))
+        needed = pairs[sum(used) > 2 :]  # pandas and R give the row labels no name.
+        filled = all(cell for cell, wanted in needed if wanted)
         return filled and span(cells) <= width and not any(used[len(cells) :])
 
     def stands_apart(n: int) -> bool:
@@ -75,6 +99,29 @@ def _header_among(rows: list[list[str]], places: list[int]) -> int:
         return full
     # Otherwise an earlier row is the header, with some names left blank.
     return next((n for n in range(first, full) if 2 * span(rows[n]) > width), full)
+
+
+def _later_names(rows: list[list[str]], found: int) -> int | None:
+    """A row soon after the header that has only words, above classes unlike any up to it."""
+    width = span(rows[found])
+    for later in reversed(range(found + 1, min(found + _MOST_TITLES, len(rows) - _ENOUGH_ROWS))):
+        cells, below = rows[later], rows[later + 1 :]
+        classes = {row[span(row) - 1] for row in below}
+        if (
+            span(cells) == width > 1
+            and 2 * len(classes) <= len(below)
+            and not any(row[span(row) - 1] in classes for row in rows[found : later + 1])
+            and _looks_like_names(cells, below)
+            and not any(map(is_date, cells))
+            and any(map(str.isalpha, "".join(cells)))  # Not a ruled line.
+        ):
+            return later
+    return None
+
+
+def _stands_over_numbers(cells: list[str], below: list[list[str]]) -> bool:
+    columns = zip(cells, *below, strict=False)
+    return any(top not in MISSING_SPELLINGS and all(map(is_number, rest)) for top, *rest in columns)
 
 
 def _comes_again(cells: list[str], below: list[list[str]]) -> list[bool]:

@@ -125,8 +125,13 @@ def from_arrow(name: str, column: Any) -> RawColumn:
     import numpy as np
     import pyarrow as pa
 
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+    if pa.types.is_float32(column.type):  # Through its text, or 0.7 would become 0.699999988.
+        column = column.cast(pa.string()).cast(pa.float64())
+    if pa.types.is_floating(column.type):
         return Numbers(name, _vector(column.chunks, np.float64, np.nan))
+    if pa.types.is_integer(column.type):
+        values = _vector(column.chunks, np.float64, np.nan)
+        return Numbers(name, values, as_typed=lambda: from_arrow(name, column.cast("str")).cells())
     if not pa.types.is_dictionary(column.type):
         with suppress(pa.ArrowNotImplementedError):
             column = column.dictionary_encode()
@@ -150,7 +155,7 @@ def _vector(chunks: Sequence[Any], dtype: Any, null: float) -> Any:
     for chunk in filter(len, chunks):
         (valid, data), first, end = chunk.buffers(), chunk.offset, chunk.offset + len(chunk)
         part, start = vector[start : start + len(chunk)], start + len(chunk)
-        stored = {"halffloat": "float16", "float": "float32"}.get(str(chunk.type), str(chunk.type))
+        stored = str(chunk.type).replace("halffloat", "float16")
         part[:] = np.frombuffer(data, stored, end)[first:]
         if chunk.null_count:
             part[
