@@ -8,20 +8,19 @@ values themselves, whether a cut may fall between two neighbours.
 
 from typing import NamedTuple
 
-from leafrule_engine.flat import FlatTree
-from leafrule_engine.partition import Segments, borrows, copy_row
 from leafrule_engine.routing import Columns
 from leafrule_engine.runtime.buffers import (
     BufferList,
     Codes,
-    Doubles,
     Ints,
     Longs,
     LongsList,
+    ints,
     longer,
     zeros,
 )
-from leafrule_engine.runtime.switch import Kernel, helper
+from leafrule_engine.runtime.switch import Kernel
+from leafrule_engine.runtime.threads import PADDING, shares
 from leafrule_engine.training import Layout, Ranking, Sample, gap_between
 
 KEY_SHIFT = 32
@@ -61,6 +60,22 @@ def new_cells(layout: Layout, rows: int) -> Cells:
     cells = rows * layout.coded_count
     entries = BufferList(zeros("q", rows + 1) for _ in layout.sorted)
     return Cells(zeros("H", cells), zeros("H", cells), entries, min(256, (1 << 30) // (rows + 1)))
+
+
+def new_parts(layout: Layout, rows: int, branches: int, workers: int) -> list[Part]:
+    slots, scanned = shares(layout.coded_count, workers), shares(layout.sorted_count, workers)
+    return [
+        Part(
+            coded.start,
+            coded.stop,
+            own.start,
+            own.stop,
+            moves_matrix=number == workers - 1,
+            spare=zeros("q", rows if own else 0),
+            cursor=ints(branches + PADDING),
+        )
+        for number, (coded, own) in enumerate(zip(slots, scanned[::-1], strict=True))
+    ]
 
 
 @Kernel
@@ -113,76 +128,3 @@ def fill_cells(
             key = int(gaps * cells.keys_per_gap) if turn < known else NO_VALUE
             entries[size] = key << KEY_SHIFT | max(place, 0)
             size += place >= 0
-
-
-@Kernel
-def divide_cells(
-    tree: FlatTree, node: int, width: int, segments: Segments, cells: Cells, part: Part
-) -> None:
-    """Divide the cells as the rows have just been divided."""
-    first, branches = tree.first_child[node], tree.branches[node]
-    start, size = segments.start[node], segments.size[node]
-    moved_to, branch_of, spare, cursor = segments.moved_to, segments.branch, part.spare, part.cursor
-    if part.moves_matrix and width:
-        for index in range(size):
-            _copy(
-                cells.matrix, (start + index) * width, cells.spare, moved_to[index] * width, width
-            )
-        _copy(cells.spare, 0, cells.matrix, start * width, size * width)
-    for number in range(part.first_sorted, part.last_sorted):
-        entries = cells.entries[number]
-        for branch in range(branches):
-            cursor[branch] = segments.start[first + branch] - start
-        cursor[branches] = 0
-        for turn in range(start, start + size):
-            entry = entries[turn]
-            index = (entry & PLACE_MASK) - start
-            branch = branch_of[index]
-            place = cursor[branch]
-            cursor[branch] = place + 1
-            spare[place] = entry - index + moved_to[index]
-        for turn in range(size):
-            entries[start + turn] = spare[turn]
-
-
-@helper
-def _copy(source: Codes, first: int, target: Codes, place: int, count: int) -> None:
-    for index in range(count):
-        target[place + index] = source[first + index]
-
-
-@Kernel
-def take_in_lacking_rows(
-    tree: FlatTree, node: int, columns: Columns, layout: Layout, segments: Segments, cells: Cells
-) -> None:
-    """Copy the rows that lack the parent's value to the top of a node's segment, made lighter."""
-    if not borrows(tree, node, segments):
-        return
-    parent, rows, width = tree.parent[node], segments.rows, layout.coded_count
-    first, count = segments.start[parent], segments.lacking[parent]
-    start, end = segments.start[node], segments.start[node] + segments.size[node]
-    for index in range(count):
-        copy_row(rows, first + index, rows, end + index)
-        rows.weight[end + index] *= segments.share[node]
-    _copy(cells.matrix, first * width, cells.matrix, end * width, count * width)
-    for number in range(layout.sorted_count):
-        entries, values, own = (
-            cells.entries[number],
-            columns.numbers[layout.sorted[number]],
-            end - 1,
-        )
-        for lent in range(count - 1, -1, -1):  # Merge, from the top down.
-            entry = entries[first + lent] + end - first
-            while own >= start and _is_above(entries[own], entry, values, rows.row):
-                entries[own + lent + 1] = entries[own]
-                own -= 1
-            entries[own + lent + 1] = entry
-    segments.size[node] += count
-
-
-@helper
-def _is_above(entry: int, other: int, values: Doubles, row_at: Ints) -> bool:
-    key, other_key = entry >> KEY_SHIFT, other >> KEY_SHIFT
-    if key != other_key or key == NO_VALUE:
-        return key > other_key
-    return values[row_at[entry & PLACE_MASK]] > values[row_at[other & PLACE_MASK]]

@@ -13,6 +13,7 @@ from leafrule_engine.growing.cuts import Sorted, best_cut, value_at
 from leafrule_engine.growing.workbench import (
     Bench,
     Guards,
+    Job,
     Node,
     impurity,
     quick_term,
@@ -28,19 +29,9 @@ SIDE_SHARE, SIDE_CAP = 0.1, 25.0  # C4.5 wants a tenth of a class's even share o
 
 
 @Kernel
-def score_attributes(
-    tree: FlatTree,
-    number: int,
-    columns: Columns,
-    layout: Layout,
-    segments: Segments,
-    cells: Cells,
-    guards: Guards,
-    candidates: Candidates,
-    part: Part,
-    bench: Bench,
-) -> None:
-    """Fill in `candidates` for one part of the attributes."""
+def score_attributes(job: Job, number: int) -> None:
+    """Fill in the candidates for one part of the attributes."""
+    tree, columns, layout, _, _, segments, cells, guards, candidates, part, bench, _ = job
     node = _describe(tree, number, layout, segments, guards, bench)
     _count_codes(node, layout, segments.rows, cells, part, bench)
     slots = part.last_slot - part.first_slot

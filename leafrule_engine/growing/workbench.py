@@ -1,15 +1,19 @@
-"""What scoring an attribute works with: the rules of admission, the node, and working space."""
+"""What growing works with: the rules of admission, the node, working space, and all of it as a job."""
 
 from array import array
 from typing import NamedTuple
 
 from leafrule_engine.criteria import ENTROPY, term, weighted_impurity, x_log_x
-from leafrule_engine.partition import Rows
+from leafrule_engine.flat import FlatTree
+from leafrule_engine.growing.cells import Cells, Part
+from leafrule_engine.partition import Rows, Segments
+from leafrule_engine.routing import Columns
 from leafrule_engine.runtime.buffers import Doubles, Ints, Longs, codes, doubles, ints, longs
 from leafrule_engine.runtime.switch import helper
 from leafrule_engine.runtime.threads import PADDING
 from leafrule_engine.sorting import FEW_LEVELS
-from leafrule_engine.training import Layout
+from leafrule_engine.splitters import Candidates
+from leafrule_engine.training import Layout, Ranking
 
 
 class Guards(NamedTuple):
@@ -46,6 +50,23 @@ class Bench(NamedTuple):
     terms: Doubles
     line_entries: Longs
     cells_as_rows: Rows  # The count table's line, class and count, by cell.
+
+
+class Job(NamedTuple):
+    """All that one thread's kernels work on. Make a new one whenever a buffer has grown."""
+
+    tree: FlatTree
+    columns: Columns
+    layout: Layout
+    ranking: Ranking
+    members: Doubles  # By row: its weight, or 0 outside the training set.
+    segments: Segments
+    cells: Cells
+    guards: Guards
+    candidates: Candidates
+    part: Part
+    bench: Bench
+    pin: Longs
 
 
 def new_bench(layout: Layout, classes: int) -> Bench:

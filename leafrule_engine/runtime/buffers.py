@@ -18,6 +18,7 @@ Ints = Annotated[MutableSequence[int], "i"]
 Longs = Annotated[MutableSequence[int], "q"]
 Codes = Annotated[MutableSequence[int], "H"]
 
+PIN_WORDS = 128
 _HUGE = 1 << 17
 _NUMPY_PAYS_FROM = 500  # Items, once NumPy is imported.
 _NUMPY_IMPORT_PAYS_FROM = 300_000
@@ -59,6 +60,15 @@ def longs(length: int, fill: int = 0) -> Longs:
 
 def codes(length: int, fill: int = 0) -> Codes:
     return array("H", [fill]) * length
+
+
+def new_pin() -> Longs:
+    """For the last field, `pin`, of a tuple that is passed to kernels again and again.
+
+    The first compiled call keeps all the tuple's addresses in it, and later ones look up no others.
+    After that, none of the tuple's buffers may be lengthened.
+    """
+    return longs(PIN_WORDS)
 
 
 def zeros(code: str, length: int) -> MutableSequence[Any]:

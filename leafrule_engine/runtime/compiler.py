@@ -11,7 +11,7 @@ import numba
 from numba import types
 from numba.extending import register_jitable
 
-from leafrule_engine.runtime.pointers import Pointer
+from leafrule_engine.runtime.pointers import Pinned, Pointer
 from leafrule_engine.runtime.switch import HELPERS, cache_folder, say
 
 # Kernels never allocate, so they need no runtime; and none divides by zero, so none checks.
@@ -87,4 +87,6 @@ def _numba_type(annotation: Any) -> Any:
         return Pointer(pointer) if code.startswith("*") else pointer
     if annotation in _SCALAR_TYPES:
         return _SCALAR_TYPES[annotation]
+    if annotation._fields[-1] == "pin":
+        return Pinned(_field_types(annotation), annotation)
     return types.BaseTuple.from_types(_field_types(annotation), annotation)

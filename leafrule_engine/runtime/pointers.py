@@ -11,7 +11,10 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.boxing import unbox_tuple
 from numba.extending import NativeValue, lower_builtin, models, register_model, type_callable, unbox
+
+from leafrule_engine.runtime.buffers import PIN_WORDS
 
 
 class Pointer(types.Type):  # type: ignore[misc]
@@ -20,6 +23,10 @@ class Pointer(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
         super().__init__(f"{dtype}*buffer")
+
+
+class Pinned(types.NamedTuple):  # type: ignore[misc]
+    """A tuple that keeps its compiled form in its last buffer. See `buffers.new_pin`."""
 
 
 def _type_of_reading(_: Any) -> Any:
@@ -83,6 +90,25 @@ def _take_address(pointer_type: Pointer, value: Any, context: Any) -> Any:
     return NativeValue(address, is_error=builder.load(failed))
 
 
+def _take_pinned(tuple_type: Pinned, value: Any, context: Any) -> Any:
+    """The pin holds the compiled tuple, then a flag that says so."""
+    builder, native_type = context.builder, context.context.get_value_type(tuple_type)
+    assert context.context.get_abi_sizeof(native_type) < 8 * PIN_WORDS
+    last = context.pyapi.tuple_getitem(value, len(tuple_type) - 1)
+    pin = _take_address(tuple_type[-1], last, context).value
+    kept, flag = (
+        builder.bitcast(pin, native_type.as_pointer()),
+        cgutils.gep(builder, pin, PIN_WORDS - 1),
+    )
+    with builder.if_then(cgutils.is_null(builder, builder.load(flag)), likely=False):
+        taken = unbox_tuple(tuple_type, value, context)
+        builder.store(taken.value, kept)
+        builder.store(builder.zext(builder.not_(taken.is_error), flag.type.pointee), flag)
+    return NativeValue(builder.load(kept), is_error=cgutils.is_null(builder, builder.load(flag)))
+
+
+register_model(Pinned)(models.TupleModel)
+unbox(Pinned)(_take_pinned)
 register_model(Pointer)(models.PointerModel)
 unbox(Pointer)(_take_address)
 type_callable(operator.getitem)(_type_of_reading)
