@@ -86,7 +86,7 @@ def _window(rising: Sorted, least: float) -> _Window:
 @helper
 def _is_cut(node: Node, rising: Sorted, turn: int) -> bool:
     distance = (rising.entries[turn + 1] >> KEY_SHIFT) - (rising.entries[turn] >> KEY_SHIFT)
-    if -1 <= distance - rising.keys_per_gap <= 1:  # Too close to one gap for the keys to tell.
+    if abs(distance - rising.keys_per_gap) <= 1:  # Too close to one gap for the keys to tell.
         return are_apart(value_at(rising, turn), value_at(rising, turn + 1), node.guards.gap)
     return distance > rising.keys_per_gap
 

@@ -13,7 +13,7 @@ from leafrule_engine.runtime.switch import is_compiled
 T = TypeVar("T")
 R = TypeVar("R")
 
-WORTH_SHARING = 60_000  # Cells. Less work than this is done before a thread has woken.
+WORTH_SHARING = 150_000  # Cells. Less work than this is done before a thread has woken.
 PADDING = 32  # Spare items after a small buffer, so that no two threads write to one cache line.
 _MOST_BY_DEFAULT = 8
 _limit_lock = threading.Lock()
