@@ -67,8 +67,7 @@ def start(folder: Path) -> None:
         [sys.executable, outside.HERE.parent / "main.py"],
         [sys.executable, "-c", "import attrs"],
     )
-    cached = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
-    extra = best_command(program, **cached).seconds - best_command(attrs, **cached).seconds
+    extra = best_command(program).seconds - best_command(attrs).seconds
     data = tables.write_csv(tables.generated(30_000, 10, 10, 0.05), folder / "first.csv")
     first, again = (
         run_command([*LEAFRULE, "learn", data], NUMBA_CACHE_DIR=str(folder)) for _ in range(2)

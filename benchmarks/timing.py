@@ -11,6 +11,7 @@ from typing import NamedTuple
 from leafrule.wording import aligned
 
 _ENOUGH_SECONDS, _MOST_RUNS = 3.0, 30
+_AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}  # An installed package has its bytecode.
 
 
 def best_seconds(work: Callable[[], object]) -> float:
@@ -34,7 +35,7 @@ def run_command(command: Sequence[object], **settings: str) -> Run:
         began = time.perf_counter()
         subprocess.run(
             ["time", "-f", "%M", "-o", peak.name, *map(str, command)],
-            env=os.environ | settings,
+            env=os.environ | _AS_INSTALLED | settings,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             check=True,

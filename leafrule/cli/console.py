@@ -20,6 +20,7 @@ from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import is_installed
 
 _QUIET_SECONDS = 1.0  # Quicker work shows no progress.
+_OBJECTS_PER_COLLECTION = 100_000  # Imports and rules make many objects, and next to no garbage.
 
 
 def run(program: str, work: Callable[[], None]) -> int:
@@ -27,6 +28,7 @@ def run(program: str, work: Callable[[], None]) -> int:
     _set_up_streams()
     # Arrow's own allocator reserves a gigabyte, which a memory cap would count.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     atexit.register(gc.freeze)  # Spares the search for garbage as Python exits.
     bar = _Progress()
     token = progress.watcher.set(bar.show if sys.stderr and sys.stderr.isatty() else None)
