@@ -1,5 +1,6 @@
 """Whether a model's decisions differ between groups, and how the difference comes about."""
 
+import math
 from array import array
 from bisect import bisect_left
 from collections import Counter
@@ -12,13 +13,17 @@ from decision_tree_class import Rule
 from example_class import MISSING, Attribute, Column, ExampleSet, LeafruleError, as_text
 from leafrule.classroom.inference import association, fisher_p, wilson_interval
 from leafrule.model import Model
+from leafrule_engine.conditions import Bound
 from leafrule_engine.prediction import Predictions
+from leafrule_engine.runtime.buffers import take
 
 LEVEL = 0.05  # At most this share of audits of an even-handed model raise the alarm.
 FEW_ROWS = 30  # In a smaller group, only a glaring difference would show.
 MAX_GROUPS = 30
 _PROXY_STRENGTH, _PROXY_LEVEL = 0.1, 0.001
 _FEW_NUMBERS, _GROUP_BANDS, _PROXY_BANDS = 8, 4, 8
+_MOST_STAND_INS = 64  # Each costs a prediction for every row.
+_MOST_PEOPLE = 20_000_000
 _MOST_RULES, _LEAST_RULE_GAP = 5, 0.005
 
 
@@ -78,15 +83,25 @@ class Audit:
     def small_groups(self) -> list[str]:
         return [group.name for group in self.groups if group.rows < FEW_ROWS]
 
+    @property
+    def judged(self) -> list[Group]:
+        """The groups that are large enough or clearly differ, if that leaves two to compare."""
+        clear = self.groups[self.gap.group] if self.differs else None
+        groups = [group for group in self.groups if group.rows >= FEW_ROWS or group is clear]
+        return groups if len(groups) > 1 else []
+
     def ratio(self, outcome: int) -> float | None:
-        """The lowest group's rate of an outcome, over the highest group's."""
-        rates = [group.rate(outcome) for group in self.groups]
+        """The lowest rate of an outcome over the highest, among the groups that can be judged."""
+        rates = [group.rate(outcome) for group in self.judged or self.groups]
         return min(rates) / max(rates) if max(rates) else None
 
 
 def audit(model: Model, examples: ExampleSet, protected: Attribute, column: Column) -> Audit:
     """`examples` holds the columns that the model tests, as `examples_for` reads them."""
-    names, members, stand_ins = _bands(protected, column, _GROUP_BANDS)
+    if examples.weights is not None:
+        rows = _repeated_rows(memoryview(examples.weights).tolist())
+        examples, column = examples.take(rows), take(column, rows)
+    names, members = _bands(protected, column, _GROUP_BANDS)
     if not 2 <= len(names) <= MAX_GROUPS:
         raise LeafruleError(
             f"an audit needs 2 to {MAX_GROUPS} groups, and {protected.name!r} has {len(names):,}"
@@ -97,21 +112,28 @@ def audit(model: Model, examples: ExampleSet, protected: Attribute, column: Colu
     gap = _clearest_gap(groups)
     tested = [attribute.name for attribute in examples.attributes]
     is_tested = protected.name in tested
-    flips = _count_flips(model, examples, protected, stand_ins, decided) if is_tested else 0
+    flips = _count_flips(model, examples, protected.name, decided) if is_tested else 0
     culprits = _culprits(model, decided, members, gap) if gap.p < LEVEL else []
     proxies = _proxies(examples, protected.name, members, len(names))
     return Audit(protected.name, model.target, groups, gap, is_tested, flips, culprits, proxies)
 
 
-def _bands(
-    attribute: Attribute, column: Column, bands: int
-) -> tuple[list[str], Sequence[int], Sequence[float]]:
-    """The groups' names, each row's group, and a typical cell of each group that has a value."""
+def _repeated_rows(weights: Sequence[float]) -> Sequence[int]:
+    """An exact test counts people, so a row of weight 3 is three of them."""
+    if any(weight % 1 for weight in weights) or sum(weights) > _MOST_PEOPLE:
+        raise LeafruleError(
+            f"an audit needs row weights that are whole numbers, {_MOST_PEOPLE:,} in all at most"
+        )
+    return array("i", (row for row, weight in enumerate(weights) for _ in range(int(weight))))
+
+
+def _bands(attribute: Attribute, column: Column, bands: int) -> tuple[list[str], Sequence[int]]:
+    """The groups' names, and each row's group."""
     cells = memoryview(column).tolist()
     known = sorted(
         cell for cell in cells if (cell != MISSING if attribute.is_nominal else cell == cell)
     )
-    tops = typical = list(dict.fromkeys(known))
+    tops = list(dict.fromkeys(known))
     names = (
         [as_text(attribute.decode(top)) for top in tops[:MISSING]]
         if attribute.is_nominal or len(tops) <= _FEW_NUMBERS
@@ -120,14 +142,12 @@ def _bands(
     if known and not names:
         tops = sorted({known[len(known) * band // bands - 1] for band in range(1, bands + 1)})
         starts = [0, *(bisect_left(known, top) + known.count(top) for top in tops)]
-        ranges = list(pairwise(starts))
         names = [
             " to ".join(dict.fromkeys(as_text(attribute.decode(known[n])) for n in (a, b - 1)))
-            for a, b in ranges
+            for a, b in pairwise(starts)
         ]
-        typical = [known[(a + b) // 2] for a, b in ranges]
     members = array("i", [bisect_left(tops, cell) if cell == cell else len(tops) for cell in cells])
-    return names + ["(not given)"] * (len(known) < len(cells)), members, typical
+    return names + ["(not given)"] * (len(known) < len(cells)), members
 
 
 def _cross(down: Sequence[int], height: int, across: Sequence[int], width: int) -> list[list[int]]:
@@ -156,19 +176,23 @@ def _clearest_gap(groups: list[Group]) -> Gap:
     return min(gaps, key=lambda pair: pair[0])[1]
 
 
-def _count_flips(
-    model: Model,
-    examples: ExampleSet,
-    protected: Attribute,
-    stand_ins: Sequence[float],
-    decided: Predictions,
-) -> int:
-    place, flipped = examples.position_of(protected.name), set[int]()
-    known = examples.attributes[place]
-    for cell in stand_ins:
-        code = "H" if known.is_nominal else "d"
-        columns = list(examples.columns)
-        columns[place] = array(code, [known.encode(protected.decode(cell))]) * len(examples)
+def _stand_ins(model: Model, attribute: Attribute) -> Sequence[float]:
+    """A cell for each answer that the model's tests of an attribute can give."""
+    if attribute.is_nominal:
+        cells: Sequence[float] = range(len(attribute.values))
+    else:
+        tests = (each for rule in model.rules() for each in rule.conditions)
+        bounds = (each for each in tests if isinstance(each, Bound) and each.attribute == attribute)
+        cells = [*sorted({bound.threshold for bound in bounds}), math.inf]
+    steps = min(len(cells) - 1, _MOST_STAND_INS) or 1
+    return [cells[(len(cells) - 1) * step // steps] for step in range(steps + 1)]
+
+
+def _count_flips(model: Model, examples: ExampleSet, protected: str, decided: Predictions) -> int:
+    place, flipped = examples.position_of(protected), set[int]()
+    known, columns = examples.attributes[place], list(examples.columns)
+    for cell in _stand_ins(model, known):
+        columns[place] = array("H" if known.is_nominal else "d", [cell]) * len(examples)
         changed = model.predict(evolve(examples, columns=tuple(columns))).label
         flipped.update(
             row for row, (a, b) in enumerate(zip(decided.label, changed, strict=True)) if a != b
@@ -208,7 +232,7 @@ def _proxies(
     found = []
     for attribute, column in zip(examples.attributes, examples.columns, strict=True):
         if attribute.name != protected:
-            names, bands, _ = _bands(attribute, column, _PROXY_BANDS)
+            names, bands = _bands(attribute, column, _PROXY_BANDS)
             strength, p = association(_cross(members, groups, bands, len(names)))
             if strength >= _PROXY_STRENGTH and p < _PROXY_LEVEL:
                 found.append((attribute.name, strength))

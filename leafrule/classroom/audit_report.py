@@ -34,10 +34,12 @@ def verdict(audit: Audit) -> str:
             f"{percent(rate)} of the rows with {_group(audit, gap.group)}, and for "
             f"{percent(gap.others_rate)} of the others."
         )
-    if audit.small_groups:
+    if not audit.judged:
         finding = f"There are too few rows to tell whether decisions differ by {audit.protected}."
     else:
         finding = f"No difference between the groups of {audit.protected} stands out from chance."
+        if small := audit.small_groups:
+            finding += f" There are too few rows to tell for {', '.join(small)}."
     if audit.flips:
         finding += f" But {audit.protected} alone settles {counted(audit.flips, 'decision')}."
     return finding
@@ -65,7 +67,7 @@ def audit_blocks(audit: Audit) -> Iterator[Block]:
 
 def _rates(audit: Audit) -> Iterator[tuple[str, ...]]:
     for outcome, label in enumerate(audit.target.values):
-        for group in audit.groups if audit.ratio(outcome) is not None else ():
+        for group in audit.groups if any(each.outcomes[outcome] for each in audit.groups) else ():
             interval = " to ".join(map(percent, group.interval(outcome)))
             yield group.name, label, score(group.outcomes[outcome], group.rows), interval
 

@@ -161,14 +161,14 @@ def _read_test(text: str, examples: ExampleSet) -> tuple[int, int, float]:
     names = {attribute.name for attribute in examples.attributes}
     splits = [
         (text[: m.start()].strip(), m[0], text[m.end() :].strip())
-        for m in re.finditer("<=|==?|>", text)
+        for m in re.finditer("<=|==?|>=?", text)
     ]
     if not splits:
         raise LeafruleError(f"--where takes NAME=VALUE, NAME<=X or NAME>X, not {text!r}")
     name, operator, operand = next((each for each in splits if each[0] in names), splits[0])
     number = examples.position_of(name)
     attribute = examples.attributes[number]
-    if attribute.is_nominal != operator.startswith("="):
+    if attribute.is_nominal != operator.startswith("=") or operator == ">=":
         form = f"{name}=VALUE" if attribute.is_nominal else f"'{name}<=X' or '{name}>X'"
         raise LeafruleError(f"--where: {name!r} is {attribute.kind}, so write {form}")
     if attribute.is_nominal:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import PurePath
 
-from attrs import asdict
+from attrs import asdict, evolve
 
 from example_class import LeafruleError
 from leafrule.classroom import audit as auditing
@@ -16,6 +16,8 @@ from leafrule.cli.reporting import fold_count, folds_used, read_training, summar
 from leafrule.extras import require
 from leafrule.reading import read_table
 from leafrule.reading.matching import examples_for, other_column
+from leafrule.reading.meaning import Interpreter
+from leafrule.reading.roles import place_named, read_weights
 from leafrule.saving import load
 from leafrule.wording import counted, lines_of
 from leafrule.writers.scores import evaluation_fields
@@ -71,6 +73,8 @@ def audit(args: Namespace) -> None:
     table = read_table(args.data, options, model)
     examples = examples_for(model, table, options, labelled=False)
     protected, column = other_column(model, table, options, "protected", args.protected)
+    weight = place_named(table, "weight", options.weight)
+    examples = evolve(examples, weights=read_weights(Interpreter(table, options), weight))
     console.note(table.notes)
     result = auditing.audit(model, examples, protected, column)
     console.say(

@@ -173,6 +173,9 @@ def _add_classroom_verbs(verb: Verb) -> None:
     audit.add_argument("model", metavar="MODEL")
     audit.add_argument("data", metavar="DATA")
     audit.add_argument("--protected", required=True, metavar="NAME", help="the column of groups")
+    audit.add_argument(
+        "--weight", metavar="NAME", help="the column of people that a row stands for"
+    )
     audit.add_argument("--output", metavar="PATH", help="also write a web page")
     add_json(audit)
     add_reading(audit)

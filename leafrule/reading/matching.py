@@ -19,7 +19,13 @@ from leafrule.model import Model
 from leafrule.reading.meaning import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawColumn, RawTable
-from leafrule.reading.roles import place_named, places_named, read_target, read_weights
+from leafrule.reading.roles import (
+    ignore_remarks,
+    place_named,
+    places_named,
+    read_target,
+    read_weights,
+)
 from leafrule_engine.runtime.buffers import codes, take
 
 
@@ -31,13 +37,8 @@ def examples_for(
     None reads the classes if the table has some.
     """
     attributes, interpreter = model.tested_attributes(), _interpreter(model, table, options)
-    found = _find_columns(table, [attribute.name for attribute in attributes], "the model tests")
-    columns = tuple(
-        conform(interpreter, raw, attribute)
-        for raw, attribute in zip(found, attributes, strict=True)
-    )
     target, labels, weights = model.target, codes(len(table), MISSING), None
-    if labelled is None:
+    if may_lack_classes := labelled is None:
         place = match_name(options.target or target.name, table.names)
         labelled = place is not None and any(interpreter.texts(table.columns[place].cells()))
     if labelled:
@@ -46,7 +47,14 @@ def examples_for(
         weight = match_name(options.weight, table.names) if options.weight else None
         if options.weight and weight is None:
             table.notes.append(f"the test rows have no {options.weight!r}, so each counts once")
+        if not may_lack_classes:
+            ignore_remarks(table, labels)
         weights = read_weights(interpreter, weight)
+    found = _find_columns(table, [attribute.name for attribute in attributes], "the model tests")
+    columns = tuple(
+        conform(interpreter, raw, attribute)
+        for raw, attribute in zip(found, attributes, strict=True)
+    )
     return ExampleSet(tuple(attributes), columns, target, labels, weights, tuple(table.notes))
 
 
@@ -125,7 +133,7 @@ def other_column(
     if known is None:
         return interpreter.column(raw, kind)
     own = tested[known]
-    return interpreter.column(evolve(raw, name=own.name), own.kind, own.spelling)
+    return interpreter.column(evolve(raw, name=own.name), kind or own.kind, own.spelling)
 
 
 def _interpreter(model: Model, table: RawTable, options: ReadOptions) -> Interpreter:

@@ -176,7 +176,7 @@ class Interpreter:
                 raise self._stray_error(cells, texts, best, kind is None)
             if not best.strays:
                 self._check_units(cells, texts, best)
-                self._check_centuries(cells, texts, best)
+                self._check_centuries(cells, texts, best, kind is None)
                 return self._settle(cells, texts, best, rivals[0], trained) if rivals else best
             if self._fits_no_one_convention(cells, best):
                 raise self._stray_error(cells, texts, best, True)
@@ -254,11 +254,15 @@ class Interpreter:
             cause = f"{cells.name!r} is ambiguous: {second!r} and {first!r} are in different units"
             raise self._error_at(cells, texts, second, f"{cause}; use one, or pass --nominal")
 
-    def _check_centuries(self, cells: Cells, texts: list[str | None], reading: _Reading) -> None:
+    def _check_centuries(
+        self, cells: Cells, texts: list[str | None], reading: _Reading, may_be_text: bool
+    ) -> None:
         for text, value in reading.values.items() if reading.kind is Kind.DATE else ():
             if year := doubtful_year(text, value):
                 cause = f"{text!r} in {cells.name!r} is ambiguous: {year - 100} or {year}"
-                advice = f"write the years in full, or pass --ignore {cells.name!r}"
+                advice = (
+                    "write the years in full" + f", or pass --nominal {cells.name!r}" * may_be_text
+                )
                 raise self._error_at(cells, texts, text, f"{cause}; {advice}")
 
     def _stray_error(

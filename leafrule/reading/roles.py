@@ -66,8 +66,7 @@ def training_examples(table: RawTable, options: ReadOptions) -> ExampleSet:
         raise table.error(None, f"the target {table.names[target]!r} is a class, not numeric")
     interpreter = Interpreter(table, options)
     classes, labels = read_target(interpreter, table.columns[target], target not in nominal)
-    if not table.declares_kinds and (classless := positions_of(MISSING, labels)):
-        table.columns = [_without_remarks(raw, array("i", classless)) for raw in table.columns]
+    ignore_remarks(table, labels)
     read = []
     for place, raw in enumerate(table.columns):
         kind = Kind.NOMINAL if place in nominal else Kind.NUMERIC if place in numeric else None
@@ -97,8 +96,13 @@ def _target_place(table: RawTable, options: ReadOptions, taken: set[int | None])
     return place
 
 
-def _without_remarks(raw: RawColumn, classless: Column) -> RawColumn:
+def ignore_remarks(table: RawTable, labels: Column) -> None:
     """Words that only rows without a class hold, such as units or a footnote, are no values."""
+    if not table.declares_kinds and (classless := array("i", positions_of(MISSING, labels))):
+        table.columns = [_without_remarks(raw, classless) for raw in table.columns]
+
+
+def _without_remarks(raw: RawColumn, classless: Column) -> RawColumn:
     if not isinstance(raw, Cells) or raw.declared:
         return raw
     texts = list(raw.texts)

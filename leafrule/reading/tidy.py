@@ -37,13 +37,16 @@ def drop_filler(table: RawTable) -> None:
 
 
 def _totals(table: RawTable) -> Sequence[int]:
-    """The row near the end that is called Total, if one of its cells is the sum of those above."""
+    """The one row called Total, if it is near the end and most of its cells are the sums above."""
     labels = table.columns[0]
     if isinstance(labels, Cells):
         for row in range(max(2, len(table) - _FOOTER_ROWS), len(table)):
-            is_named = _TOTAL.fullmatch(labels.texts[labels.codes[row]] or "")
-            if is_named and any(_adds_up(column.cells(), row) for column in table.columns[1:]):
-                return [row]
+            code = labels.codes[row]
+            if _TOTAL.fullmatch(labels.texts[code] or "") and labels.counts()[code] == 1:
+                others = (column.cells() for column in table.columns[1:])
+                filled = [each for each in others if (each.texts[each.codes[row]] or "").strip()]
+                if 2 * sum(_adds_up(each, row) for each in filled) > len(filled):
+                    return [row]
     return []
 
 

@@ -63,6 +63,25 @@ def test_too_few_rows_are_said_to_be_too_few(audited):
     assert "too few rows to tell" in audited(hiring_with_gender(14))["verdict"]
 
 
+def test_one_stray_row_does_not_spoil_the_verdict_on_large_groups(audited):
+    result = audited("gender,x,y\n" + "F,p,a\nF,q,b\nM,p,a\nM,q,b\n" * 20 + ",p,a\n")
+    assert result["verdict"].endswith("chance. There are too few rows to tell for (not given).")
+    assert result["ratios"] == {"a": 1, "b": 1}
+
+
+def test_flips_are_found_at_a_threshold_inside_a_band(audited):
+    rows = "".join(f"{age},{'no' if age > 97 else 'yes'}\n" for age in range(101))
+    assert audited("age,y\n" + rows, protected="age")["flips"] == 101
+
+
+def test_a_rows_weight_counts_as_so_many_people(ok, refused, write):
+    write("sex,x,n,half,y\n" + "F,p,1,.5,a\nF,q,20,.5,b\nM,p,20,.5,a\nM,q,1,.5,b\n" * 2)
+    ok("learn", "t.csv", "--ignore", "n", "--save", "m.json")
+    command = ("audit", "m.json", "t.csv", "--protected", "sex", "--json", "--weight")
+    assert json.loads(ok(*command, "n"))["ratios"] == pytest.approx({"a": 0.05, "b": 0.05})
+    assert "whole numbers" in refused(*command, "half")
+
+
 def test_a_number_is_banded_and_names_stay_text(audited):
     text = "<i>age,y\n" + "".join(
         f"{age},{'<b>old' if age > 60 else 'young'}\n" for age in range(1, 81)

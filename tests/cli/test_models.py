@@ -150,3 +150,8 @@ def test_predictions_can_be_scored_again_but_not_passed_off_as_a_workbook(ok, re
     ok("predict", "m.json", "iris.csv", "--output", "once.csv")
     assert ",rule,prediction_2,probability_2,rule_2\n" in ok("predict", "m.json", "once.csv")
     assert "not .xlsx" in refused("predict", "m.json", "iris.csv", "--output", "once.xlsx")
+
+
+def test_a_footnote_does_not_stop_a_test(ok, write):
+    write("a,y\n1,p\n2,p\n3,q\n4,q\nSource: a survey,\n")
+    assert "4 of 4" in ok("evaluate", "t.csv", "--test", "t.csv")

@@ -137,3 +137,10 @@ def test_garbage_is_read_or_refused_but_never_crashes(write, spoilt):
         except LeafruleError:
             outcomes.add(False)
     assert outcomes == {True, False}
+
+
+def test_arff_puts_a_two_digit_year_where_java_does(read):
+    years = [datetime.now().year + offset for offset in (-75, 15)]
+    rows = "".join(f"01/02/{year % 100:02},a\n" for year in years)
+    head = '@relation r\n@attribute d date "dd/MM/yy"\n@attribute y {a}\n@data\n'
+    assert [each["d"].year for each in read(head + rows, "t.arff")] == years

@@ -54,7 +54,7 @@ SHAPES = {
     "title": lambda rows: "Survey of 2024\n" + joined(rows),
     "padded title": lambda rows: joined(padded(["Survey"], rows), ";"),
     "export lines": lambda rows: "Report, final\nExported:,2024-01-31\n\n" + joined(rows),
-    "wide title": lambda rows: "Survey,of,the,year,2024\n" + joined(rows),
+    "wide title": lambda rows: "Survey,north,south,west,March 2024\n" + joined(rows),
     "wide export lines": lambda rows: "Exported by,a,b,c,d\nOn:,e,f,g,h\n" + joined(rows),
     "comments": lambda rows: "# a, b, c\n# made by hand\n" + joined(rows),
     "sep line": lambda rows: "sep=;\n" + joined(rows, ";"),
@@ -106,9 +106,10 @@ def test_no_header(read, clean):
         read(joined(clean[0][1:]))
 
 
-def test_row_labels_without_a_name_do_not_hide_the_header(read):
+@pytest.mark.parametrize("header", [",coat", "Report type,coat in 2023"])
+def test_a_first_row_like_no_other_does_not_hide_the_header(read, header):
     rows = "frog,skin,amphibian\n" + "".join(f"dog{n},fur,mammal\n" for n in range(6))
-    examples = read(",coat,class\n" + rows)
+    examples = read(f"{header},class\n{rows}")
     assert (len(examples), examples.target.name, examples.notes) == (7, "class", ())
 
 
@@ -117,7 +118,8 @@ def test_totals_units_and_footnotes_are_not_data(read):
     head, rows = "shop,rooms,y\n", "N,1,0\nS,2,1\nN,3,1\n"
     clean = read(head + rows)
     assert_same(read(head + rows + "Total,6,2\n"), clean)
-    assert len(read(head + rows + "Total,7,1\n")) == 4
+    assert len(read(head + rows + "Total,7,2\n")) == 4
+    assert len(read(head + rows + "Total,6,2\nTotal,1,0\n")) == 5
     remarked = read(head + "name,count,\n" + rows + "Source: a survey,about,\n")
     assert (remarked.attributes, list(remarked)[1:-1]) == (clean.attributes, list(clean))
 

@@ -162,7 +162,13 @@ def _strptime_format(pattern: str) -> str:
 
 
 def _read_date(form: str, text: str) -> float:
-    return 0.0 if text == _EPOCH else milliseconds(datetime.strptime(text, form))
+    if text == _EPOCH:
+        return 0.0
+    moment = datetime.strptime(text, form)
+    if "%y" in form:  # Java puts a two-digit year within 80 years before now and 20 after.
+        first = datetime.now().year - 80
+        moment = moment.replace(year=first + (moment.year - first) % 100)
+    return milliseconds(moment)
 
 
 def _rows(source: Source, data_line: int, declarations: list[Declaration]) -> Iterator[Record]:

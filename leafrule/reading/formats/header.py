@@ -13,7 +13,11 @@ from leafrule.wording import counted
 _DATA_LIKE = 2 / 3  # A first row with this share of cells like the rows below is no header.
 _ENOUGH_ROWS = 5  # To tell a header from a row whose values happen not to come again.
 _MOST_TITLES = 8  # Export lines that are as wide as the table.
-_TITLE_SIGN = re.compile(r"\b(19|20)\d\d\b|:$|^(exported|generated|report)\b", re.IGNORECASE)
+_TITLE_SIGN = re.compile(  # Cells that titles and export lines have, and headers seldom do.
+    r".*:|report|(exported|generated|printed) (at|by|on)"
+    r"|(q[1-4]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} 20\d\d",
+    re.IGNORECASE,
+)
 
 
 def span(cells: Sequence[str]) -> int:
@@ -47,7 +51,8 @@ def find_header(source: Source, head: list[Record], header: bool | None) -> Head
         return Header(places[found], [""] * len(rows[found]), _skipped(found, "data"))
     found = _header_among(rows, places)
     if header is None and (later := _later_names(rows, found)):
-        if any(_TITLE_SIGN.search(cell) for cells in rows[found:later] for cell in cells):
+        above = [cell for cells in rows[found:later] for cell in cells]
+        if any(_TITLE_SIGN.fullmatch(cell) or is_date(cell) for cell in above):
             found = later
         elif _stands_over_numbers(rows[later], rows[later + 1 :]):
             raise source.error(
