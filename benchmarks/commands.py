@@ -113,6 +113,7 @@ def verbs(folder: Path) -> None:
     jobs: dict[str, list[object]] = {
         "learn": ["learn", data, "--save", model],
         "predict": ["predict", model, data],
+        "predict --explain": ["predict", model, data, "--explain"],
         "evaluate": ["evaluate", data],
         "gain": ["gain", data],
         "audit": ["audit", model, data, "--protected", "group"],

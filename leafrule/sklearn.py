@@ -203,7 +203,7 @@ def _coded(y: Any) -> tuple[NDArray[Any], NDArray[np.uint16]]:
         return np.array(classes.tolist()) if classes.dtype == object else classes, places.astype(
             np.uint16
         )
-    found = np.asarray(raw.codes).astype(np.intp) % len(raw.texts)
+    found = np.asarray(raw.codes).astype(np.intp)  # -1 picks the None at the end.
     a_row = np.full(len(raw.texts), -1)
     a_row[found] = np.arange(len(found))
     used = np.flatnonzero(a_row >= 0)
