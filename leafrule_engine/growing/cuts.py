@@ -54,9 +54,8 @@ def best_cut(
     pay the charge are passed over. That changes nothing, unless the first one that pays does so by
     less than the margin and so might have lost to one of them. Then the scan is run again in full.
     """
-    window, cuts = _window(rising, least), 0
-    for turn in range(window.first, window.last):
-        cuts += _is_cut(node, rising, turn)
+    window = _window(rising, least)
+    cuts = _count_cuts(node, rising, window)
     if cuts == 0:
         return 0.0, -1, 0.0
     margin, charge = EPSILON * node.weight, log2(cuts) if node.guards.charges_for_cuts else 0.0
@@ -84,11 +83,31 @@ def _window(rising: Sorted, least: float) -> _Window:
 
 
 @helper
-def _is_cut(node: Node, rising: Sorted, turn: int) -> bool:
+def _keys_over_gap(rising: Sorted, turn: int) -> int:
+    """How much more than one gap follows a row. From -1 to 1, the keys cannot tell."""
     distance = (rising.entries[turn + 1] >> KEY_SHIFT) - (rising.entries[turn] >> KEY_SHIFT)
-    if abs(distance - rising.keys_per_gap) <= 1:  # Too close to one gap for the keys to tell.
+    return distance - rising.keys_per_gap
+
+
+@helper
+def _is_cut(node: Node, rising: Sorted, turn: int) -> bool:
+    over = _keys_over_gap(rising, turn)
+    if abs(over) <= 1:
         return are_apart(value_at(rising, turn), value_at(rising, turn + 1), node.guards.gap)
-    return distance > rising.keys_per_gap
+    return over > 0
+
+
+@helper
+def _count_cuts(node: Node, rising: Sorted, window: _Window) -> int:
+    """The first loop has no branch, so the processor does several rows at once."""
+    cuts = doubts = 0
+    for turn in range(window.first, window.last):
+        cuts += _keys_over_gap(rising, turn) > 1
+        doubts += abs(_keys_over_gap(rising, turn)) <= 1
+    for turn in range(window.first, window.last if doubts else 0):
+        if abs(_keys_over_gap(rising, turn)) <= 1:
+            cuts += _is_cut(node, rising, turn)
+    return cuts
 
 
 @helper
