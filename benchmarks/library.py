@@ -55,10 +55,15 @@ def _ydf(train: Any, test: Any, _: Path) -> Result:
     ).accuracy
 
 
+def _repeats(rows: int) -> int:
+    """Java needs many runs to warm up on a small table."""
+    return max(1, 250_000 // rows)
+
+
 def _outside(run: Any, learner: str, write: Any, suffix: str) -> Callable[[Any, Any, Path], Result]:
     def result(train: Any, test: Any, folder: Path) -> Result:
         files = [write(part, folder / f"{n}{suffix}") for n, part in enumerate((train, test))]
-        figures = run(learner, *files, 10 if len(train) < 100_000 else 1)
+        figures = run(learner, *files, _repeats(len(train)))
         return figures and (figures[0], figures[1] / len(test))
 
     return result

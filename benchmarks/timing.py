@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from leafrule.wording import aligned
 
-_ENOUGH_SECONDS, _MOST_RUNS = 3.0, 30
+_ENOUGH_SECONDS, _MOST_RUNS = 3.0, 1_000
 _AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}  # An installed package has its bytecode.
 
 
