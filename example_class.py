@@ -19,6 +19,7 @@ from attrs import define, evolve, field, frozen
 MISSING = 0xFFFF  # The code of a missing nominal value. A missing number or date is NaN.
 MAX_VALUES = 50_000  # Per nominal column: codes are 16 bits wide.
 MAX_CLASSES = 1_000  # Every node keeps a count for every class.
+_EXACT_DIGITS = 15  # As numbers, longer codes could run together.
 _EPOCH = datetime(1970, 1, 1)
 
 Value = str | float | datetime | None
@@ -45,9 +46,12 @@ def normal_form(text: str) -> str:
 def sense(text: str) -> object:
     """What stays the same when a program respells a value: 1 as 1.0, or True as TRUE or 1."""
     text = normal_form(text).strip()
+    if text.lower() in ("true", "false"):
+        return float(text.lower() == "true")
+    if len(text) > _EXACT_DIGITS:
+        return text
     try:
-        exact = len(text) < 16  # A double would run longer codes together.
-        return float({"true": 1, "false": 0}.get(text.lower(), text)) if exact else text
+        return float(text)
     except ValueError:
         return text
 

@@ -1,5 +1,6 @@
 import pickle
 from datetime import date
+from functools import partial
 
 import joblib
 import numpy as np
@@ -182,7 +183,13 @@ def test_an_unseen_value_gets_a_warning():
 def test_frames_and_estimators_are_refused_where_examples_and_models_belong():
     frame = pd.DataFrame({"x": [*"ppqq"]})
     estimator = TreeClassifier().fit(frame, [*"aabb"])
-    for use in (learn, estimator.model_.predict, lambda data: evaluate(estimator.model_, data)):
+    model = estimator.model_
+    for use in (
+        learn,
+        partial(learn, algorithm="compact"),
+        model.predict,
+        partial(evaluate, model),
+    ):
         with pytest.raises(LeafruleError, match="read_examples returns, not a DataFrame"):
             use(frame)
     with pytest.raises(LeafruleError, match="model_, not a TreeClassifier"):

@@ -103,18 +103,23 @@ def _is_model(name: str) -> bool:
         return stream.read(64).lstrip().startswith(b"{")
 
 
+def _saved(args: Namespace) -> Model:
+    from leafrule.saving import load
+
+    harmless = {"algorithm": ALGORITHMS[0], "seed": args.seed, "n_jobs": args.n_jobs}
+    for name, value in learner_options(args).items():
+        if value != harmless.get(name):
+            raise LeafruleError(f"--{name.replace('_', '-')} does not apply to a saved model")
+    return load(args.data)
+
+
 def _test(args: Namespace) -> None:
     from leafrule.evaluation import evaluate, evaluate_rules
     from leafrule.reading.matching import examples_for
-    from leafrule.saving import load
     from leafrule.writers import scores
 
     is_saved = _is_model(args.data)
-    harmless = {"algorithm": ALGORITHMS[0], "seed": args.seed, "n_jobs": args.n_jobs}
-    for name, value in learner_options(args).items() if is_saved else ():
-        if value != harmless.get(name):
-            raise LeafruleError(f"--{name.replace('_', '-')} does not apply to a saved model")
-    model, options = load(args.data) if is_saved else _learned(args), read_options(args)
+    model, options = _saved(args) if is_saved else _learned(args), read_options(args)
     table = read_table(args.test, options, model)
     if is_saved:  # The option can only mean a column of the test rows, so it must be there.
         place_named(table, "weight", options.weight)

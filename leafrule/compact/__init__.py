@@ -44,11 +44,8 @@ def learn_rule_list(
     for option in tree_options:
         raise LeafruleError(f"--{option.replace('_', '-')} does not apply to compact rules")
     require(max_rules is None or is_count(max_rules, 1), "max-rules", max_rules, "1 or more")
-    expect(
-        _SEARCH_TO_TREE
-        * uncompiled_seconds(examples if isinstance(examples, ExampleSet) else examples.examples)
-    )
     training = TrainingSet.of(examples, n_jobs)
+    expect(_SEARCH_TO_TREE * uncompiled_seconds(training.examples))
     shared = {
         "class_weight": class_weight,
         "n_jobs": n_jobs,

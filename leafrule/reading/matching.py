@@ -26,6 +26,7 @@ from leafrule.reading.roles import (
     read_target,
     read_weights,
 )
+from leafrule.wording import counted
 from leafrule_engine.runtime.buffers import codes, take
 
 
@@ -100,7 +101,7 @@ def _note_unseen(table: RawTable, cells: Cells, texts: list[str | None], lookup:
         rows = sum(unseen.values())
         table.notes.append(
             f"{cells.name!r} has values that the model never saw, which count as missing: "
-            f"{list_some(list(unseen))} ({rows:,} row{'s' * (rows > 1)})"
+            f"{list_some(list(unseen))} ({counted(rows, 'row')})"
         )
 
 

@@ -221,8 +221,9 @@ class Interpreter:
         def asking_for(reading: _Reading) -> str:
             return f"{option} {reading.convention if of_dates else repr(reading.convention)}"
 
-        chosen, rival = (other, one) if other.convention in (hint, trained) else (one, other)
-        if chosen.convention in (hint, trained) and rival.convention not in (hint, trained):
+        suggested = [each for each in (one, other) if each.convention in (hint, trained)]
+        if len(suggested) == 1:
+            chosen, rival = (one, other) if suggested[0] is one else (other, one)
             self.table.notes.append(
                 f"read {text!r} in {cells.name!r} as {shown(chosen)}; "
                 f"if that is wrong, pass {asking_for(rival)}"
@@ -260,9 +261,9 @@ class Interpreter:
         for text, value in reading.values.items() if reading.kind is Kind.DATE else ():
             if year := doubtful_year(text, value):
                 cause = f"{text!r} in {cells.name!r} is ambiguous: {year - 100} or {year}"
-                advice = (
-                    "write the years in full" + f", or pass --nominal {cells.name!r}" * may_be_text
-                )
+                advice = "write the years in full"
+                if may_be_text:
+                    advice += f", or pass --nominal {cells.name!r}"
                 raise self._error_at(cells, texts, text, f"{cause}; {advice}")
 
     def _stray_error(

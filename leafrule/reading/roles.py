@@ -24,6 +24,7 @@ from leafrule.reading.meaning import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawColumn, RawTable
 from leafrule.reading.spelling import is_date, is_number, read_number
+from leafrule.wording import counted
 from leafrule_engine.runtime.buffers import positions_of, tally
 
 IDENTIFIER_ROWS = 8  # In fewer rows, values may all differ by chance.
@@ -181,8 +182,7 @@ def read_target(
     if unlabelled == len(column):
         raise table.error(None, f"no row has a value for the target {raw.name!r}; {advice}")
     if unlabelled:
-        rows = f"{unlabelled:,} row{'s' * (unlabelled > 1)}"
-        table.notes.append(f"left out {rows} with no value for {raw.name!r}")
+        table.notes.append(f"left out {counted(unlabelled, 'row')} with no value for {raw.name!r}")
     return target, column
 
 
@@ -219,9 +219,8 @@ def read_weights(interpreter: Interpreter, place: int | None) -> Column | None:
 def _note_case_twins(table: RawTable, attribute: Attribute) -> None:
     spellings: dict[object, list[str]] = {}
     for value in attribute.values:
-        spellings.setdefault(sense(normalize("NFKC", value).casefold().rstrip(".")), []).append(
-            value
-        )
+        folded = normalize("NFKC", value).casefold().rstrip(".")
+        spellings.setdefault(sense(folded), []).append(value)
     if twins := [value for group in spellings.values() if len(group) > 1 for value in group]:
         table.notes.append(
             f"{attribute.name!r} has values that differ only in case or the like, and they are kept apart: "

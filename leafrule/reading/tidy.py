@@ -4,14 +4,15 @@ import math
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from attrs import evolve
 
-from example_class import normal_form
-from leafrule.reading.raw import Cells, RawColumn, RawTable, check_width
+from example_class import Column, Kind, normal_form
+from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, check_width
 from leafrule.reading.spelling import read_number
-from leafrule_engine.runtime.buffers import positions_of
+from leafrule.wording import counted
+from leafrule_engine.runtime.buffers import positions_of, take
 
 _BLANK_OR_RULED = re.compile(r"\s*(:?-{3,}:?\s*)?")
 _TOTAL = re.compile(r"\s*((grand )?totals?|sum|summe|gesamt):?\s*", re.IGNORECASE)
@@ -25,7 +26,7 @@ def drop_filler(table: RawTable) -> None:
     headers = _rows_where(table, lambda column, text: text.strip(" \t\ufeff") == column.name)
     filler = {*blank, *headers} if len(table.columns) > 1 else set()
     if filler:
-        table.notes.append(f"skipped {len(filler):,} empty or header row{'s' * (len(filler) > 1)}")
+        table.notes.append(f"skipped {counted(len(filler), 'empty or header row')}")
     if totals := _totals(table):
         table.notes.append("skipped the row of totals")
     if filler := filler.union(totals):
@@ -43,20 +44,36 @@ def _totals(table: RawTable) -> Sequence[int]:
         for row in range(max(2, len(table) - _FOOTER_ROWS), len(table)):
             code = labels.codes[row]
             if _TOTAL.fullmatch(labels.texts[code] or "") and labels.counts()[code] == 1:
-                others = (column.cells() for column in table.columns[1:])
-                filled = [each for each in others if (each.texts[each.codes[row]] or "").strip()]
-                if 2 * sum(_adds_up(each, row) for each in filled) > len(filled):
+                filled = [column for column in table.columns[1:] if _is_filled(column, row)]
+                if 2 * sum(_adds_up(column, row) for column in filled) > len(filled):
                     return [row]
     return []
 
 
-def _adds_up(cells: Cells, last: int) -> bool:
-    for mark in ".,":
-        numbers = [(read_number((text or "").strip(), mark) or (0.0,))[0] for text in cells.texts]
-        *above, total = (numbers[code] for code in memoryview(cells.codes)[: last + 1])
+def _is_filled(column: RawColumn, row: int) -> bool:
+    if isinstance(column, Numbers) and not math.isnan(column.values[row]):
+        return True
+    cells = column.cells()
+    return bool((cells.texts[cells.codes[row]] or "").strip())
+
+
+def _adds_up(column: RawColumn, last: int) -> bool:
+    for numbers in _as_numbers(column):
+        *above, total = memoryview(numbers)[: last + 1]
         if total and math.isclose(sum(x for x in above if x == x), total, rel_tol=_ROUNDING):
             return True
     return False
+
+
+def _as_numbers(column: RawColumn) -> Iterator[Column]:
+    """A column under each decimal mark that it could have. Words count as 0."""
+    if isinstance(column, Numbers) and column.kind is Kind.NUMERIC:
+        yield column.values
+        return
+    cells = column.cells()
+    for mark in ".,":
+        numbers = ((read_number((text or "").strip(), mark) or (0.0,))[0] for text in cells.texts)
+        yield take(array("d", numbers), cells.codes)
 
 
 def _is_filler(column: RawColumn) -> bool:

@@ -107,13 +107,7 @@ def _copy(source: Codes, first: int, target: Codes, place: int, count: int) -> N
 @Kernel
 def take_in_lacking_rows(job: Job, node: int) -> None:
     """Copy the rows that lack the parent's value to the top of a node's segment, made lighter."""
-    tree, columns, layout, segments, cells = (
-        job.tree,
-        job.columns,
-        job.layout,
-        job.segments,
-        job.cells,
-    )
+    tree, layout, segments, cells = job.tree, job.layout, job.segments, job.cells
     if not borrows(tree, node, segments):
         return
     parent, rows, width = tree.parent[node], segments.rows, layout.coded_count
@@ -124,11 +118,8 @@ def take_in_lacking_rows(job: Job, node: int) -> None:
         rows.weight[end + index] *= segments.share[node]
     _copy(cells.matrix, first * width, cells.matrix, end * width, count * width)
     for number in range(layout.sorted_count):
-        entries, values, own = (
-            cells.entries[number],
-            columns.numbers[layout.sorted[number]],
-            end - 1,
-        )
+        entries, values = cells.entries[number], job.columns.numbers[layout.sorted[number]]
+        own = end - 1
         for lent in range(count - 1, -1, -1):  # Merge, from the top down.
             entry = entries[first + lent] + end - first
             while own >= start and _is_above(entries[own], entry, values, rows.row):
