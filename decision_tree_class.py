@@ -1,29 +1,111 @@
 # decision_tree_class.py
 """The decision tree: how it is built, and how its rules are read off.
 
-`DecisionTree._build` is the textbook's recursion. `Node.path_to_root` is the backward traversal
-that turns a leaf into a `Rule`. Names that start with an underscore are private.
+`DecisionTree._build` is the textbook's recursion, and `Node.path_to_root` the backward traversal.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from math import log2
+from random import Random
+from typing import Self, TextIO
 
 from attrs import define, field, frozen
 
-from example_class import Attribute, ExampleSet
-from leafrule_engine.conditions import Condition, branch_condition, merge_bounds
-from leafrule_engine.criteria import EPSILON
-from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, compacted
-from leafrule_engine.growing.growth import Growth
-from leafrule_engine.runtime.threads import recursion_room
-from leafrule_engine.settings import Settings
-from leafrule_engine.splitters import NO_TEST, Splitter
-from leafrule_engine.training import TrainingSet
+from example_class import Attribute, Example, ExampleArray
 
-if TYPE_CHECKING:  # The course program needs none of these, and starts sooner without them.
-    from leafrule_engine.one_row import Row
-    from leafrule_engine.prediction import Predictions
-    from leafrule_engine.pruning import Witness
+EPSILON = 1e-6  # Gains and counts that differ by less are a tie, which goes to the earlier one.
+NO_TEST = None  # The choice that leaves a node a leaf.
+
+CountTable = Sequence[Sequence[float]]  # One line for each branch, one count for each class.
+
+
+class Criterion(ABC):
+    """Measures how mixed the classes are, and how much a test unmixes them."""
+
+    @abstractmethod
+    def impurity(self, counts: Sequence[float]) -> float:
+        """How mixed some examples are, from the count of each class. One class alone gives 0."""
+
+    def remainder(self, table: CountTable) -> float:
+        """The impurity after a test: each branch's, weighted by its share of the examples."""
+        total = sum(map(sum, table))
+        return sum(sum(line) / total * self.impurity(line) for line in table if any(line))
+
+    def gain(self, table: CountTable) -> float:
+        """The impurity before a test, less the remainder."""
+        before = [sum(one_class) for one_class in zip(*table, strict=True)]
+        return self.impurity(before) - self.remainder(table)
+
+
+class Entropy(Criterion):
+    """The bits needed to name an example's class. Its gain is the information gain."""
+
+    def impurity(self, counts: Sequence[float]) -> float:
+        total = sum(counts)
+        return sum(-p * log2(p) for p in (count / total for count in counts if count))
+
+
+@frozen
+class Candidates:
+    """The attributes that a node may test."""
+
+    gain: dict[str, float]  # By the attribute's name, in the order of the columns.
+
+    def attributes(self) -> list[str]:
+        return list(self.gain)
+
+
+class Splitter(ABC):
+    """Chooses a node's test from candidates that its criterion has scored."""
+
+    criterion: Criterion = Entropy()
+
+    @abstractmethod
+    def choose(self, candidates: Candidates) -> str | None:
+        """The name of the attribute to test, or NO_TEST."""
+
+
+@frozen
+class GainSplitter(Splitter):
+    """ID3's choice: the attribute with the highest gain."""
+
+    criterion: Criterion = field(factory=Entropy)
+
+    def choose(self, candidates: Candidates) -> str | None:
+        winner, best = NO_TEST, 0.0
+        for name, gain in candidates.gain.items():
+            if winner is NO_TEST or gain > best + EPSILON:
+                winner, best = name, gain
+        return winner
+
+
+@frozen
+class RandomSplitter(Splitter):
+    """Any attribute, at random. The same seed gives the same tree."""
+
+    _dice: Random = field(converter=Random, alias="seed")
+
+    def choose(self, candidates: Candidates) -> str | None:
+        names = candidates.attributes()
+        return self._dice.choice(names) if names else NO_TEST
+
+
+@frozen
+class Condition:
+    """One step on the way to a node: an attribute has a value."""
+
+    operator = "="
+    attribute: Attribute
+    value: str
+
+    @property
+    def operand(self) -> str:
+        return self.value
+
+    def as_pair(self) -> str:
+        operator = "==" if self.operator == "=" else self.operator
+        return f"<{self.attribute.name} {operator} {self.operand}>"
 
 
 @frozen
@@ -34,172 +116,107 @@ class Rule:
     conditions: tuple[Condition, ...]  # From the root down.
     target: str
     label: str
-    rows: float  # The training rows that it covers. Weights and missing values make fractions.
-    errors: float  # Those of them that have another class.
-
-    @property
-    def accuracy(self) -> float | None:
-        """The share of its training rows that it gets right, if it has any."""
-        return 1 - self.errors / self.rows if self.rows >= EPSILON else None
-
-    def __str__(self) -> str:
-        antecedent = " AND ".join(map(str, self.conditions)) or "TRUE"
-        return f"IF {antecedent} THEN {self.target} = {self.label}"
 
     def as_leaf(self, leaf_first: bool = False) -> str:
         """The rule in the course's layout, read from the root or from the leaf."""
-        pairs = [step.pair for step in (self.conditions[::-1] if leaf_first else self.conditions)]
+        steps = self.conditions[::-1] if leaf_first else self.conditions
+        antecedent = " AND ".join(step.as_pair() for step in steps) or "TRUE"
         parent = self.conditions[-1].attribute.name if self.conditions else "(none)"
-        return (
-            f"LEAF #{self.number}; PARENT ATTRIBUTE: {parent}; "
-            f"IF {' AND '.join(pairs) or 'TRUE'} THEN <{self.target} == {self.label}>"
-        )
+        consequent = f"<{self.target} == {self.label}>"
+        return f"LEAF #{self.number}; PARENT ATTRIBUTE: {parent}; IF {antecedent} THEN {consequent}"
 
 
-@frozen(eq=False)
+@define(eq=False, repr=False)
 class Node:
-    """One node, with a link to its parent. Its figures are kept in the tree's flat arrays."""
+    """One node: the examples that reach it, its parent and, once it is split, its children."""
 
-    _tree: "DecisionTree" = field(repr=False)
-    index: int
-    parent: "Node | None" = field(repr=False)
-    condition: Condition | None  # What leads here from the parent.
-    depth: int
+    _data: ExampleArray
+    examples: list[Example]
+    parent: "Node | None" = None
+    condition: Condition | None = None  # What leads here from the parent.
+    _children: list[Self] = field(factory=list)
 
-    @property
-    def is_leaf(self) -> bool:
-        return not self._tree.flat.branches[self.index]
-
-    @property
-    def attribute(self) -> Attribute | None:
-        """The attribute that this node tests."""
-        tree = self._tree
-        return None if self.is_leaf else tree.attributes[tree.flat.attribute[self.index]]
+    def children(self) -> list[Self]:
+        return self._children
 
     @property
     def label(self) -> str:
         """The commonest class here. A node without examples takes its parent's."""
-        return self._tree.target.values[self._tree.flat.label[self.index]]
+        if self.parent and not self.examples:
+            return self.parent.label
+        counts = self._class_counts(self.examples)
+        return self._data.target.values[counts.index(max(counts))]
 
-    @property
-    def counts(self) -> tuple[float, ...]:
-        """The training examples here, for each class."""
-        return self._tree.flat.counts_at(self.index)
+    def is_settled(self) -> bool:
+        """Whether there is nothing to tell apart: no examples, or only one class."""
+        return len({example.label for example in self.examples}) < 2
 
-    @property
-    def shares(self) -> tuple[float, ...]:
-        """Each class's probability here."""
-        source = self.parent if self.parent and self.rows < EPSILON else self
-        return tuple(count / source.rows for count in source.counts)
+    def candidates(self, criterion: Criterion) -> Candidates:
+        """The gain of each attribute that is left, from its table of class counts."""
+        gains = {}
+        for attribute in self._attributes_left():
+            table = [self._class_counts(part) for part in self._partition(attribute)]
+            gains[attribute.name] = criterion.gain(table)
+        return Candidates(gains)
 
-    @property
-    def rows(self) -> float:
-        return self._tree.flat.weight[self.index]
-
-    @property
-    def errors(self) -> float:
-        return self._tree.flat.errors[self.index]
-
-    @property
-    def number(self) -> int:
-        """A leaf's number, counted from 1."""
-        return self._tree.flat.rule[self.index]
-
-    def children(self) -> list["Node"]:
-        """One child for each branch of the test."""
-        if (attribute := self.attribute) is None:
-            return []
-        flat = self._tree.flat
-        first, threshold = flat.first_child[self.index], flat.threshold[self.index]
-        conditions = (
-            branch_condition(attribute, threshold, branch)
-            for branch in range(flat.branches[self.index])
-        )
-        return [
-            Node(self._tree, index, self, condition, self.depth + 1)
-            for index, condition in enumerate(conditions, first)
-        ]
+    def split(self, name: str) -> list[Self]:
+        """Give this node one child for each of an attribute's values, and return the children."""
+        attribute = {each.name: each for each in self._attributes_left()}[name]
+        for value, part in zip(attribute.values, self._partition(attribute), strict=True):
+            self._children.append(type(self)(self._data, part, self, Condition(attribute, value)))
+        return self._children
 
     def path_to_root(self) -> list[Condition]:
         """The backward traversal: follow the parent links, collecting each step's condition."""
         path, node = [], self
-        while node.parent is not None and node.condition is not None:
+        while node.parent and node.condition:
             path.append(node.condition)
             node = node.parent
         return path
 
+    def _attributes_left(self) -> list[Attribute]:
+        """Leave out the attributes used on the path, and any other that has only one value here."""
+        used = [step.attribute for step in self.path_to_root()]
+        unused = [each for each in self._data.attributes if each not in used]
+        return [each for each in unused if sum(map(bool, self._partition(each))) > 1]
 
-@define(eq=False)
+    def _partition(self, attribute: Attribute) -> list[list[Example]]:
+        """Split the examples: one list for each of the attribute's values."""
+        return [
+            [example for example in self.examples if example[attribute.name] == value]
+            for value in attribute.values
+        ]
+
+    def _class_counts(self, examples: list[Example]) -> list[float]:
+        return [
+            sum(example.weight for example in examples if example.label == label)
+            for label in self._data.target.values
+        ]
+
+
+@define(eq=False, repr=False)
 class DecisionTree:
     """A learned tree. Make one with `DecisionTree.learn`."""
 
-    attributes: tuple[Attribute, ...] = field(repr=False)
+    root: Node
     target: Attribute
-    flat: FlatTree = field(repr=False)
-    pruned: bool
-    weighted: bool  # Whether its counts are sums of weights, rather than rows.
-    had_tests: Sequence[bool] = field(default=(), repr=False)  # As grown, and after each pruner.
-
-    # ---- Learning
 
     @classmethod
-    def learn(cls, examples: ExampleSet | TrainingSet, **options: Any) -> Self:
-        """Learn by information gain, or as told by the options, which `Settings` lists."""
-        return cls.grow(Growth(examples, Settings(**options)))
-
-    @classmethod
-    def grow(cls, growth: Growth, witness: "Witness | None" = None) -> Self:
-        """Build the tree from its root, then let each pruner cut it back. ID3 has none."""
-        settings, examples = growth.settings, growth.training.examples
-        with recursion_room(MAX_DEPTH):
-            cls._build(growth, settings.splitter(), ROOT, depth=0)
-        grown, flat = growth.finish(), growth.tree
-        had_tests = [flat.branches[ROOT] > 0]
-        for pruner in settings.pruners():
-            pruner.prune(grown, witness)
-            had_tests.append(flat.branches[ROOT] > 0)
-        weighted = examples.weights is not None or settings.class_weight is not None
-        return cls(
-            examples.attributes,
-            examples.target,
-            compacted(flat),
-            settings.is_pruned,
-            weighted,
-            had_tests,
-        )
+    def learn(cls, examples: ExampleArray, split: Splitter | None = None) -> Self:
+        root = Node(examples, list(examples))
+        cls._build(root, split or GainSplitter())
+        return cls(root, examples.target)
 
     @staticmethod
-    def _build(growth: Growth, splitter: Splitter, node: int, depth: int) -> None:
-        """Build the subtree under a node.
-
-        Every node starts as a leaf, labelled with the commonest class of its examples, or with its
-        parent's if it has none. To stop is to leave it so.
-        """
-        # Stop: there are no examples, or they have one class, or the tree may grow no further.
-        if growth.is_settled(node) or growth.at_depth_limit(depth):
+    def _build(node: Node, splitter: Splitter) -> None:
+        """Build the subtree under a node. Every node starts as a leaf, and to stop leaves it so."""
+        if node.is_settled():  # Stop: no examples, or one class.
             return
-
-        # Choose: an attribute used above has one value here, so it is not among the candidates.
-        attribute = splitter.choose(growth.candidates(node))
-        if attribute == NO_TEST:
+        name = splitter.choose(node.candidates(splitter.criterion))  # Choose.
+        if name is NO_TEST:  # Stop: no attribute is left.
             return
-
-        # Partition: one child for each of the attribute's values, with the examples that have it.
-        children = growth.partition(node, attribute)
-
-        # Recurse.
-        for child in children:
-            DecisionTree._build(growth, splitter, child, depth + 1)
-
-    # ---- Reading
-
-    @property
-    def root(self) -> Node:
-        return Node(self, ROOT, None, None, 0)
-
-    @property
-    def class_counts(self) -> tuple[float, ...]:
-        return self.root.counts
+        for child in node.split(name):  # Partition.
+            DecisionTree._build(child, splitter)  # Recurse.
 
     def nodes(self) -> Iterator[Node]:
         """Every node in pre-order: a parent, then its subtrees from the first branch on."""
@@ -209,38 +226,22 @@ class DecisionTree:
             yield node
             waiting.extend(reversed(node.children()))
 
-    def leaves(self) -> Iterator[Node]:
-        return (node for node in self.nodes() if node.is_leaf)
+    def outline(self) -> Iterator[str]:
+        """The tree's lines: each test, with its branches indented below it."""
+        for node in self.nodes():
+            indent = 5 * len(node.path_to_root())
+            if node.condition:
+                yield " " * (indent - 4) + node.condition.operator + node.condition.operand
+            tests = [child.condition.attribute.name for child in node.children() if child.condition]
+            yield " " * (indent - 1) + (tests[0] if tests else f"Class={node.label}")
 
-    def rules(self, merged: bool = True) -> list[Rule]:
-        """One rule for each leaf. If `merged`, "x <= 9 AND x <= 5" becomes "x <= 5"."""
-        return [self._rule_of(leaf, merged) for leaf in self.leaves()]
+    def leaf_rules(self) -> Iterator[Rule]:
+        """Read one rule off each leaf: its path, turned to start at the root, and its class."""
+        leaves = (node for node in self.nodes() if not node.children())
+        for number, leaf in enumerate(leaves, start=1):
+            yield Rule(number, tuple(reversed(leaf.path_to_root())), self.target.name, leaf.label)
 
     def print_rules(self, stream: TextIO, leaf_first: bool = False) -> None:
         """Write each leaf's number, its parent's attribute and its rule."""
-        for rule in self.rules(merged=False):
+        for rule in self.leaf_rules():
             stream.write(rule.as_leaf(leaf_first) + "\n")
-
-    def _rule_of(self, leaf: Node, merged: bool) -> Rule:
-        path = leaf.path_to_root()[::-1]
-        conditions = merge_bounds(path) if merged else tuple(path)
-        return Rule(leaf.number, conditions, self.target.name, leaf.label, leaf.rows, leaf.errors)
-
-    # ---- Using
-
-    def tested_attributes(self) -> list[Attribute]:
-        return [self.attributes[number] for number in self.flat.tested()]
-
-    def classify(self, row: "Row") -> str:
-        """The class of one example, or of a dict from attribute names to values."""
-        from leafrule_engine.prediction import predict_one
-
-        return self.target.values[predict_one(self.flat, self.attributes, row)]
-
-    def predict(
-        self, examples: ExampleSet, distribution: bool = False, n_jobs: int | None = None
-    ) -> "Predictions":
-        """Each example's class, probability and rule; with `distribution`, every class's chance."""
-        from leafrule_engine.prediction import predict
-
-        return predict(self.flat, self.attributes, self.target, examples, distribution, n_jobs)

@@ -1,103 +1,92 @@
 # main.py
-"""The course program: learn the restaurant tree, and print each leaf's rule.
-
-Run `python main.py --milestone N` for one of the six graded demos.
-"""
+"""The course program: learn the restaurant tree, and print each leaf's rule."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
-import leafrule
-from decision_tree_class import DecisionTree
-from example_class import Example, ExampleSet
-from leafrule.cli import console
-from leafrule_engine.settings import SPLITTERS
+from attrs import frozen
+
+from example_class import Example, ExampleArray, LeafruleError
 
 DATA_FILE = Path(__file__).resolve().with_name("example_data.txt")
 
 
-def read(options: Namespace) -> ExampleSet:
-    """Read the data file into an array of examples."""
-    examples = leafrule.read_examples(options.file)
-    console.note(examples.notes)
-    return examples
+@frozen
+class Course:
+    """Reads the examples and learns the tree, with the classes in this folder."""
+
+    options: Namespace
+    path: Path
+
+    def read(self) -> ExampleArray:
+        examples = ExampleArray.read(self.path)
+        print(f"{self.path.name}: the class is {examples.target.name}", file=sys.stderr)
+        return examples
+
+    def learn(self, examples: ExampleArray) -> Any:
+        import decision_tree_class as trees  # Here, as milestones 1 to 3 come before that file.
+
+        is_random, seed = self.options.split == "random", self.options.seed
+        splitter = trees.RandomSplitter(seed) if is_random else trees.GainSplitter()
+        return trees.DecisionTree.learn(examples, splitter)
 
 
-def learn(examples: ExampleSet, options: Namespace) -> DecisionTree:
-    return DecisionTree.learn(examples, split=options.split, seed=options.seed)
-
-
-def print_rules(options: Namespace) -> None:
-    """The program itself: read the examples, build the tree, print the rules."""
-    tree = learn(read(options), options)
-    tree.print_rules(sys.stdout, leaf_first=options.order == "leaf-first")
-
-
-def milestone_1(_: Namespace) -> None:
-    print("Milestone 1: the Example class, and a main program that uses it.\n")
-    example = Example({"Patrons": "Some", "Hungry": "Yes"}, target="WillWait", label="Yes")
-    print("A record made in the program prints itself:")
-    example.print_to(sys.stdout)
-    print(f"Its value of Patrons is {example['Patrons']}, and its class is {example.label}.")
-
-
-def milestone_2(options: Namespace) -> None:
-    examples = read(options)
-    print("Milestone 2: the data, organised in a text file.\n")
-    print(f"{Path(options.file).name} names the attributes, then has one example to a line:")
-    print(Path(options.file).read_text(encoding="utf-8-sig", errors="replace").rstrip(), end="\n\n")
-    for attribute in (*examples.attributes, examples.target):
-        print(f"{attribute.name}: {', '.join(attribute.values) or attribute.kind}")
-
-
-def milestone_3(options: Namespace) -> None:
-    examples = read(options)
-    print("Milestone 3: the file read into an array of examples, each printed by its own method.\n")
-    for number, example in enumerate(examples, start=1):
-        print(f"{number:2}. ", end="")
-        example.print_to(sys.stdout)
-
-
-def milestone_4(options: Namespace) -> None:
-    tree = learn(read(options), options)
-    print(f"Milestone 4: the algorithm forms the tree, splitting by {options.split}.\n")
-    print(leafrule.render(tree, "outline"), end="")
-
-
-def milestone_5(options: Namespace) -> None:
-    tree = learn(read(options), options)
-    print("Milestone 5: a method of the tree class outputs the IF-THEN rules.\n")
-    print("From the root to each leaf:")
-    tree.print_rules(sys.stdout)
-    print("\nFrom each leaf back to the root, as the traversal finds them:")
-    tree.print_rules(sys.stdout, leaf_first=True)
-
-
-def milestone_6(options: Namespace) -> None:
-    print("Milestone 6: all of it together. README.md and report/paper.md document it.\n")
-    for milestone in (milestone_3, milestone_4, milestone_5):
-        milestone(options)
-        print()
-    examples = read(options)
-    tree = learn(examples, options)
-    right = sum(tree.classify(example) == example.label for example in examples)
-    print(f"The tree gives {right} of its {len(examples)} training examples their own class.")
-
-
-MILESTONES = (milestone_1, milestone_2, milestone_3, milestone_4, milestone_5, milestone_6)
+def demonstrate(course: Course) -> None:
+    """Print the rules, or give a graded demo. Milestone 6 is all the others together."""
+    milestone = course.options.milestone
+    if milestone in (1, 6):
+        print("Milestone 1: an Example, made by the main program, prints itself.")
+        Example({"Patrons": "Some", "Hungry": "Yes"}, "WillWait", "Yes").print_to(sys.stdout)
+    if milestone == 1:
+        return
+    examples = course.read()
+    if milestone in (2, 6):
+        print(f"\nMilestone 2: the data, organised in the text file {course.path.name}.")
+        print(course.path.read_text(encoding="utf-8-sig", errors="replace").rstrip(), end="\n\n")
+        for attribute in (*examples.attributes, examples.target):
+            print(f"{attribute.name}: {', '.join(attribute.values) or 'a quantity'}")
+    if milestone in (3, 6):
+        print("\nMilestone 3: the file read into an array of examples, each printed by its method.")
+        for example in examples:
+            example.print_to(sys.stdout)
+    if milestone in (2, 3):
+        return
+    tree = course.learn(examples)
+    if milestone in (4, 6):
+        print(f"\nMilestone 4: the algorithm forms the tree, splitting by {course.options.split}.")
+        print(*tree.outline(), sep="\n")
+    if milestone in (5, 6):
+        print("\nMilestone 5: a method of the tree outputs the rules, from the root to each leaf.")
+        tree.print_rules(sys.stdout)
+        print("\nFrom each leaf back to the root, as the traversal finds them:")
+        tree.print_rules(sys.stdout, leaf_first=True)
+    if milestone is None:
+        tree.print_rules(sys.stdout, leaf_first=course.options.order == "leaf-first")
 
 
 def main(arguments: list[str] | None = None, data_file: Path = DATA_FILE) -> int:
-    parser = ArgumentParser("main.py", description="Learn a tree, and print each leaf's rule.")
-    parser.add_argument("file", nargs="?", default=data_file, help="default: example_data.txt")
-    parser.add_argument("--split", choices=SPLITTERS, default="gain", help="default: gain")
+    parser = ArgumentParser("main.py", description=__doc__, allow_abbrev=False)
+    parser.add_argument("file", nargs="?", help="any table; it takes `leafrule learn`'s options")
+    parser.add_argument("--split", default="gain", help="gain (the default) or random")
     parser.add_argument("--seed", type=int, default=1, help="for --split random (default: 1)")
     parser.add_argument("--order", choices=("root-first", "leaf-first"), default="root-first")
     parser.add_argument("--milestone", type=int, choices=range(1, 7), help="run a graded demo")
-    options = parser.parse_args(arguments)
-    program = MILESTONES[options.milestone - 1] if options.milestone else print_rules
-    return console.run("main.py", lambda: program(options))
+    options, others = parser.parse_known_args(arguments)
+    try:
+        if options.file or others or options.split not in ("gain", "random"):
+            from leafrule.cli.named_table import take_over
+
+            return take_over(parser, arguments, data_file, demonstrate)
+        demonstrate(Course(options, data_file))
+    except ModuleNotFoundError as error:
+        print(f"main.py: for that, {error.name} must stand beside this file", file=sys.stderr)
+    except (LeafruleError, OSError) as error:
+        print(f"main.py: {error}", file=sys.stderr)
+    else:
+        return 0
+    return 1
 
 
 if __name__ == "__main__":

@@ -3,17 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from decision_tree_class import DecisionTree, Node, Rule
-from example_class import Attribute, Example, ExampleSet, Kind, LeafruleError
-from leafrule.model import Model, learn
+from example_class import Example, LeafruleError
+from leafrule.learners import learn
+from leafrule.models.base import Model
+from leafrule.models.tree.model import DecisionTree, Node, Rule
 from leafrule.reading import read_examples
+from leafrule_engine.data.attribute import Attribute, Kind
+from leafrule_engine.data.example_set import ExampleSet
 
 if TYPE_CHECKING:
-    from leafrule.evaluation import cross_validate, evaluate
-    from leafrule.rule_list import RuleList
-    from leafrule.saving import load, save
-    from leafrule.writers import render
-    from leafrule.writers.graph import picture
+    from leafrule.judging.evaluation import cross_validate, evaluate
+    from leafrule.models.rule_list.model import RuleList
+    from leafrule.models.saving import load, save
+    from leafrule.writing import render
+    from leafrule.writing.graph import picture
 
 __version__ = "0.1.0"
 __all__ = [
@@ -38,13 +41,13 @@ __all__ = [
 ]
 
 _IMPORTED_WHEN_USED = {
-    "RuleList": "rule_list",
-    "cross_validate": "evaluation",
-    "evaluate": "evaluation",
-    "load": "saving",
-    "picture": "writers.graph",
-    "render": "writers",
-    "save": "saving",
+    "RuleList": "models.rule_list.model",
+    "cross_validate": "judging.evaluation",
+    "evaluate": "judging.evaluation",
+    "load": "models.saving",
+    "picture": "writing.graph",
+    "render": "writing",
+    "save": "models.saving",
 }
 
 if not TYPE_CHECKING:

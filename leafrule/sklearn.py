@@ -5,11 +5,13 @@ from numbers import Integral
 from typing import Any, Self
 from warnings import warn
 
-from decision_tree_class import DecisionTree, Rule
-from example_class import MAX_CLASSES, MISSING, Attribute, ExampleSet, LeafruleError, as_text
+from example_class import LeafruleError
 from leafrule.extras import require
-from leafrule.importance import information_gained
-from leafrule.model import Model, learn
+from leafrule.learners import learn
+from leafrule.models.base import Model
+from leafrule.models.importance import information_gained
+from leafrule.models.tree.model import DecisionTree, Rule
+from leafrule.reading.columns import Interpreter
 from leafrule.reading.formats.frames import (
     array_column,
     array_columns,
@@ -19,9 +21,11 @@ from leafrule.reading.formats.frames import (
     series_column,
 )
 from leafrule.reading.matching import conform
-from leafrule.reading.meaning import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Numbers, RawTable
+from leafrule_engine.data.attribute import MAX_CLASSES, MISSING, Attribute
+from leafrule_engine.data.example_set import ExampleSet
+from leafrule_engine.data.text import as_text
 from leafrule_engine.prediction import Predictions
 from leafrule_engine.runtime.buffers import codes
 

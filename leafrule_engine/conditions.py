@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from attrs import field, frozen
 
-from example_class import Attribute, as_text
+from leafrule_engine.data.attribute import Attribute
+from leafrule_engine.data.text import as_text
 from leafrule_engine.flat import FlatTree
 
 

@@ -7,10 +7,12 @@ from typing import NamedTuple, cast
 
 from attrs import frozen
 
-from example_class import MISSING, Attribute, Column, ExampleSet, LeafruleError, check_examples
+from example_class import LeafruleError
 from leafrule_engine.criteria import EPSILON
+from leafrule_engine.data.attribute import MISSING, Attribute
+from leafrule_engine.data.example_set import Column, ExampleSet, check_examples
+from leafrule_engine.data.one_row import Row, one_row
 from leafrule_engine.flat import NO_NODE, ROOT, FlatTree, majority, node_after
-from leafrule_engine.one_row import Row, one_row
 from leafrule_engine.routing import Columns, branch_for, columns_of
 from leafrule_engine.runtime import threads
 from leafrule_engine.runtime.buffers import (

@@ -4,7 +4,8 @@ from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from example_class import Attribute, Column
+from leafrule_engine.data.attribute import Attribute
+from leafrule_engine.data.example_set import Column
 from leafrule_engine.flat import FlatTree
 from leafrule_engine.runtime.buffers import (
     BufferList,

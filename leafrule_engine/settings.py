@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from example_class import Attribute, LeafruleError
+from example_class import LeafruleError
 from leafrule_engine.criteria import ENTROPY, EPSILON, Entropy, Gini, Pairwise
+from leafrule_engine.data.attribute import Attribute
 from leafrule_engine.growing.workbench import Guards
 from leafrule_engine.runtime.buffers import doubles, ints
 from leafrule_engine.splitters import (

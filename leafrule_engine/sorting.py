@@ -7,7 +7,7 @@ from array import array
 from itertools import accumulate
 from math import nan
 
-from example_class import MISSING
+from leafrule_engine.data.attribute import MISSING
 from leafrule_engine.runtime.buffers import (
     Codes,
     Doubles,

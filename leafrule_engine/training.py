@@ -12,8 +12,10 @@ from typing import NamedTuple, Self
 
 from attrs import evolve, field, frozen
 
-from example_class import MAX_CLASSES, MISSING, ExampleSet, LeafruleError, check_examples
+from example_class import LeafruleError
 from leafrule_engine.criteria import EPSILON, x_log_x
+from leafrule_engine.data.attribute import MAX_CLASSES, MISSING
+from leafrule_engine.data.example_set import ExampleSet, check_examples
 from leafrule_engine.routing import Columns, columns_of
 from leafrule_engine.runtime import threads
 from leafrule_engine.runtime.buffers import (

@@ -3,13 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 
-from decision_tree_class import DecisionTree
 from example_class import LeafruleError
 from leafrule.cli import console
-from leafrule.cli.arguments import add_reading, protect, read_options
+from leafrule.cli.options.paths import protect
+from leafrule.cli.options.reading import add_reading, read_options
 from leafrule.cli.reporting import read_training, summarise
+from leafrule.models.tree.model import DecisionTree
 from leafrule.wording import lines_of, score
-from leafrule.writers import render
+from leafrule.writing import render
 
 
 def dt_create(arguments: Sequence[str] | None = None) -> int:
@@ -51,11 +52,11 @@ def _create(args: Namespace) -> None:
 
 
 def _predict(args: Namespace) -> None:
-    from leafrule.evaluation import evaluate
+    from leafrule.judging.evaluation import evaluate
+    from leafrule.models.saving import load
     from leafrule.reading import read_table
     from leafrule.reading.matching import examples_for
-    from leafrule.saving import load
-    from leafrule.writers.scores import matrix_lines
+    from leafrule.writing.scores import matrix_lines
 
     model, options = load(args.tree), read_options(args)
     examples = examples_for(model, read_table(args.data, options), options, labelled=True)

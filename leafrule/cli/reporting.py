@@ -3,15 +3,15 @@
 from argparse import Namespace
 from collections import Counter
 
-from decision_tree_class import DecisionTree
-from example_class import ExampleSet
 from leafrule.cli import console
-from leafrule.cli.arguments import read_options
-from leafrule.model import Model
+from leafrule.cli.options.reading import read_options
+from leafrule.models.base import Model
+from leafrule.models.tree.model import DecisionTree
 from leafrule.reading import read_table
 from leafrule.reading.roles import training_examples
 from leafrule.wording import amount, counted
 from leafrule_engine.criteria import EPSILON
+from leafrule_engine.data.example_set import ExampleSet
 from leafrule_engine.settings import C45_MIN_LEAF
 
 DEFAULT_FOLDS = 10

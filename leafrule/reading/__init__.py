@@ -1,17 +1,18 @@
-"""Reads tables. A reader cuts its format into cells; `meaning` and `roles` decide the rest."""
+"""Reads tables. A reader cuts its format into cells; `columns` and `roles` decide the rest."""
 
 from collections.abc import Collection
 from itertools import islice
 from os import PathLike
 from typing import Any
 
-from example_class import ExampleSet, LeafruleError
-from leafrule.model import Model
+from example_class import LeafruleError
+from leafrule.models.base import Model
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import RawTable
 from leafrule.reading.roles import training_examples
 from leafrule.reading.source import Source
 from leafrule.reading.tidy import drop_filler, name_columns
+from leafrule_engine.data.example_set import ExampleSet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 

@@ -5,18 +5,8 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from example_class import (
-    MISSING,
-    Attribute,
-    Column,
-    ExampleSet,
-    Kind,
-    list_some,
-    match_name,
-    nearest_name,
-)
-from leafrule.model import Model
-from leafrule.reading.meaning import Interpreter
+from leafrule.models.base import Model
+from leafrule.reading.columns import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawColumn, RawTable
 from leafrule.reading.roles import (
@@ -27,6 +17,9 @@ from leafrule.reading.roles import (
     read_weights,
 )
 from leafrule.wording import counted
+from leafrule_engine.data.attribute import MISSING, Attribute, Kind
+from leafrule_engine.data.example_set import Column, ExampleSet
+from leafrule_engine.data.names import list_some, match_name, nearest_name
 from leafrule_engine.runtime.buffers import codes, take
 
 

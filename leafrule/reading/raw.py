@@ -15,15 +15,10 @@ from typing import Any, Self
 
 from attrs import define, evolve, field, frozen
 
-from example_class import (
-    Attribute,
-    Column,
-    Kind,
-    LeafruleError,
-    as_text,
-    is_missing,
-    milliseconds,
-)
+from example_class import LeafruleError
+from leafrule_engine.data.attribute import Attribute, Kind
+from leafrule_engine.data.example_set import Column
+from leafrule_engine.data.text import as_text, is_missing, milliseconds
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import take, tally
 

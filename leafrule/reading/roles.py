@@ -8,23 +8,16 @@ from unicodedata import normalize
 
 from attrs import evolve
 
-from example_class import (
-    MAX_CLASSES,
-    MISSING,
-    Attribute,
-    Column,
-    ExampleSet,
-    Kind,
-    LeafruleError,
-    find_name,
-    list_some,
-    sense,
-)
-from leafrule.reading.meaning import Interpreter
+from example_class import LeafruleError
+from leafrule.reading.columns import Interpreter
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawColumn, RawTable
 from leafrule.reading.spelling import is_date, is_number, read_number
 from leafrule.wording import counted
+from leafrule_engine.data.attribute import MAX_CLASSES, MISSING, Attribute, Kind
+from leafrule_engine.data.example_set import Column, ExampleSet
+from leafrule_engine.data.names import find_name, list_some
+from leafrule_engine.data.text import canonical
 from leafrule_engine.runtime.buffers import positions_of, tally
 
 IDENTIFIER_ROWS = 8  # In fewer rows, values may all differ by chance.
@@ -220,7 +213,7 @@ def _note_case_twins(table: RawTable, attribute: Attribute) -> None:
     spellings: dict[object, list[str]] = {}
     for value in attribute.values:
         folded = normalize("NFKC", value).casefold().rstrip(".")
-        spellings.setdefault(sense(folded), []).append(value)
+        spellings.setdefault(canonical(folded), []).append(value)
     if twins := [value for group in spellings.values() if len(group) > 1 for value in group]:
         table.notes.append(
             f"{attribute.name!r} has values that differ only in case or the like, and they are kept apart: "

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cache
 from unicodedata import category
 
-from example_class import milliseconds
+from leafrule_engine.data.text import milliseconds
 
 _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
 _NO_NUMBER = ("NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "<NA>", "NaT", "\\N", *_ERRORS)

@@ -5,7 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 
 import example_class
-from example_class import Example, ExampleSet, find_name
+from example_class import Example
+from leafrule_engine.data.example_set import ExampleSet
+from leafrule_engine.data.names import find_name
 
 PAIRS = 4  # Train/test pairs of promoters and soybean: stratified quarters, dealt with seed 1.
 
@@ -43,7 +45,7 @@ def _stored(file: str) -> str:
 
 
 def _pairs(name: str, data: str) -> dict[str, str]:
-    from leafrule.folds import deal
+    from leafrule.judging.folds import deal
 
     lines = data.splitlines()
     labelled = [Example({}, "class", line.rpartition(",")[2]) for line in lines]

@@ -6,8 +6,9 @@ always the topmost, and it can grow upwards to take in the rows that lack its pa
 
 from attrs import define
 
-from example_class import ExampleSet, LeafruleError
+from example_class import LeafruleError
 from leafrule_engine.criteria import EPSILON
+from leafrule_engine.data.example_set import ExampleSet
 from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, new_tree, summarise
 from leafrule_engine.growing.cells import Cells, fill_cells, new_cells, new_parts, number_places
 from leafrule_engine.growing.scoring import score_attributes

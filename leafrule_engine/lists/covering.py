@@ -1,4 +1,4 @@
-"""A rule list while it is being searched for. `leafrule.compact` decides what to try.
+"""A rule list while it is being searched for. `leafrule.learners.compact` decides what to try.
 
 Each column is cut into at most 62 bins, so a condition is a mask of bins, and a set of rows is a
 string of bits. The search keeps, for each row, the rule that now decides it. A *draft* rule is then

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from example_class import MISSING, Attribute
 from leafrule_engine.conditions import Above, AtMost, Bound, Condition, Equals, OneOf
+from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.prediction import Answers, Predictions, answer_in_batches
 from leafrule_engine.routing import Columns
 from leafrule_engine.runtime.buffers import Codes, Doubles, Ints

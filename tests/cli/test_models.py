@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from leafrule.writers import FORMATS
+from leafrule.writing import FORMATS
 
 
 @pytest.fixture

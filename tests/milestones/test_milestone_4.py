@@ -1,5 +1,5 @@
-from decision_tree_class import DecisionTree
 from leafrule import read_examples
+from leafrule.models.tree.model import DecisionTree
 from main import DATA_FILE
 
 

@@ -12,12 +12,13 @@ from itertools import islice
 
 from attrs import evolve
 
-from example_class import Kind, milliseconds
 from leafrule.reading.formats.declared import Declaration, repeated
 from leafrule.reading.formats.large import cut_large
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, Record, check_width, collect
 from leafrule.reading.source import Source
+from leafrule_engine.data.attribute import Kind
+from leafrule_engine.data.text import milliseconds
 
 _TOKEN = re.compile(
     r"""'((?:[^'\\\n]|\\.)*)'?|"((?:[^"\\\n]|\\.)*)"?|(%.*)|([{}]|[^\x00-\x20,'"{}%]+)"""

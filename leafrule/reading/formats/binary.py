@@ -4,13 +4,15 @@ import io
 
 from attrs import evolve
 
-from example_class import LeafruleError, as_text, find_name
+from example_class import LeafruleError
 from leafrule.extras import require
 from leafrule.reading.formats.header import find_header
 from leafrule.reading.formats.large import from_arrow
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, RawTable, dictionary_of, from_objects
 from leafrule.reading.source import Source
+from leafrule_engine.data.names import find_name
+from leafrule_engine.data.text import as_text
 
 _HEAD_ROWS = 200
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from attrs import evolve
 
-from example_class import Kind
 from leafrule.reading.formats.declared import Declaration, repeated
 from leafrule.reading.raw import Cells, Numbers, RawTable, Record, check_width, collect
 from leafrule.reading.source import Source
 from leafrule.reading.spelling import read_date
+from leafrule_engine.data.attribute import Kind
 
 _TOKEN = r"((?:\\.|[^,|.\\{colon}]|\.(?![\s|]|$))*+)([,.{colon}]|\|.*|\\?$)"
 _WITH_COLONS = re.compile(_TOKEN.format(colon=":"))

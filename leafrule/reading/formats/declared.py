@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 
 from attrs import evolve, frozen
 
-from example_class import Kind, list_some, normal_form
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable
+from leafrule_engine.data.attribute import Kind
+from leafrule_engine.data.names import list_some
+from leafrule_engine.data.text import normal_form
 from leafrule_engine.runtime.buffers import positions_of, take
 
 

@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from example_class import Kind, LeafruleError, as_text
+from example_class import LeafruleError
 from leafrule.extras import require
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, dictionary_of, from_objects
+from leafrule_engine.data.attribute import Kind
+from leafrule_engine.data.text import as_text
 from leafrule_engine.runtime import threads
 
 _ROWS_PER_BLOCK = 8192  # An array is turned a block at a time, which stays in the cache.

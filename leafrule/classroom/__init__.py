@@ -1,1 +1,0 @@
-"""What a course does with trees: the working, comparisons, overfitting and bias."""

@@ -1,0 +1,30 @@
+"""How a model is written."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from attrs import fields
+
+from leafrule.cli.options import given
+from leafrule.writing import FORMATS, Style, check_format, format_for
+
+
+def add_writing(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("writing").add_argument
+    add("--format", choices=FORMATS, metavar="F", help=", ".join(FORMATS) + " (default: rules)")
+    add("--output", metavar="PATH", help="write to a file, whose suffix gives the format")
+    add("--class", dest="only_class", metavar="LABEL", help="only the rules for this outcome")
+    add("--top", type=int, metavar="N", help="only the N rules with most rows")
+    add("--order", choices=("root-first", "leaf-first"), help="for the leaves format")
+    add("--table", metavar="NAME", help="for sql: the table to score (default: examples)")
+    add("--depth", type=int, metavar="N", help="for pictures: the levels to draw")
+
+
+def output_format(args: Namespace, is_tree: bool) -> tuple[str, dict[str, Any]]:
+    """The format and its options, checked."""
+    name = args.format or (format_for(args.output) if args.output else "rules")
+    options = given(args, (each.name for each in fields(Style)))
+    if args.order:
+        options["leaf_first"] = args.order == "leaf-first"
+    check_format(name, is_tree, options)
+    return name, options

@@ -1,0 +1,1 @@
+"""How good and how fair a model is: folds, metrics, baselines, comparisons, curves and audits."""

@@ -1,0 +1,1 @@
+"""What is learned: the models, their one interface, and saving them."""

@@ -1,0 +1,1 @@
+"""The ordered list of rules as a model."""

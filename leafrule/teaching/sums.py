@@ -1,0 +1,148 @@
+"""An impurity and a gain, written out as a student would write them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from example_class import LeafruleError
+from leafrule.wording import amount
+from leafrule.writing.document import Block, Sums, Table
+from leafrule_engine.criteria import ENTROPY, GINI, CountTable, Criterion, term
+
+_SUM_SLACK = 0.011  # Probabilities may be rounded, as 0.33 0.33 0.33 are.
+
+
+def four(number: float) -> str:
+    return f"{round(number, 4) + 0.0:.4f}"  # Adding turns -0.0 into 0.0.
+
+
+def read_amounts(text: str) -> list[float]:
+    """Numbers or fractions, between commas."""
+    amounts = []
+    for part in text.replace(",", " ").split():
+        try:
+            share = float(Fraction(part)) if "/" in part else float(part.removesuffix("%"))
+        except (ValueError, ZeroDivisionError, OverflowError):
+            raise LeafruleError(f"{part!r} is not a number or a fraction") from None
+        if not 0 <= share < 1e100:
+            raise LeafruleError(f"{part!r} is not a count or a probability")
+        amounts.append(share / 100 if part.endswith("%") else share)
+    return amounts
+
+
+def distribution(texts: Sequence[str]) -> tuple[list[str], list[float]]:
+    """Each outcome's probability, as written and as a number, from probabilities or from counts."""
+    parts = " ".join(texts).replace(",", " ").split()
+    amounts = read_amounts(" ".join(parts))
+    total = sum(amounts)
+    if total == 0:
+        raise LeafruleError("the numbers add up to 0")
+    shares = [each / total for each in amounts]
+    if max(amounts) > 1 or all(each % 1 == 0 for each in amounts):
+        return [_fraction(each, total) for each in amounts], shares
+    if abs(total - 1) > _SUM_SLACK:
+        raise LeafruleError(f"the probabilities add up to {total:.4g}, not 1")
+    return parts if abs(total - 1) < 1e-9 else list(map(four, shares)), shares
+
+
+def _fraction(part: float, whole: float) -> str:
+    return f"{amount(part)}/{amount(whole)}".replace(",", "")
+
+
+def impurity_terms(criterion: Criterion, shares: Sequence[float]) -> list[float]:
+    sign = -1 if criterion.measure == ENTROPY else 1
+    return [sign * term(criterion.measure, share) + 0.0 for share in shares]
+
+
+def impurity_blocks(
+    criterion: Criterion, written: Sequence[str], shares: Sequence[float]
+) -> list[Block]:
+    terms = list(map(four, impurity_terms(criterion, shares)))
+    header = ("p", "-p log2(p)" if criterion.measure == ENTROPY else "p^2")
+    total = f"{_combined(criterion, terms)} = {four(criterion.impurity(shares))}"
+    unit = " bits" * (criterion.measure == ENTROPY)
+    return [Table([header, *zip(written, terms, strict=True)]), f"{criterion.name} = {total}{unit}"]
+
+
+def _combined(criterion: Criterion, terms: Sequence[str]) -> str:
+    if criterion.measure == ENTROPY:
+        return " + ".join(terms)
+    gini = f"1 - ({' + '.join(terms)})"
+    return gini if criterion.measure == GINI else f"({gini}) / 2"
+
+
+def impurity_line(criterion: Criterion, counts: Sequence[float]) -> str:
+    """Such as: entropy = -(6/12) log2(6/12) - (6/12) log2(6/12) = 1.0000"""
+    shares = [_fraction(count, sum(counts)) for count in counts if count]
+    if criterion.measure == ENTROPY:
+        formula = "-" + " - ".join(f"({share}) log2({share})" for share in shares)
+    else:
+        formula = _combined(criterion, [f"({share})^2" for share in shares])
+    return f"{criterion.name} = {formula} = {four(criterion.impurity(counts))}"
+
+
+def branch_table(
+    criterion: Criterion, classes: Sequence[str], names: Sequence[str], table: CountTable
+) -> Table:
+    rows = [
+        (name, *map(amount, counts), amount(sum(counts)), four(criterion.impurity(counts)))
+        for name, counts in zip(names, table, strict=True)
+    ]
+    return Table([("branch", *classes, "rows", criterion.name), *rows])
+
+
+def remainder_line(criterion: Criterion, table: CountTable) -> str:
+    total = sum(map(sum, table))
+    terms = [
+        f"{_fraction(sum(counts), total)} x {four(criterion.impurity(counts))}"
+        for counts in table
+        if sum(counts)
+    ]
+    return f"remainder = {' + '.join(terms)} = {four(criterion.remainder(table))}"
+
+
+def class_totals(table: CountTable) -> list[float]:
+    return [sum(counts) for counts in zip(*table, strict=True)]
+
+
+def read_count_table(texts: Sequence[str]) -> list[list[float]]:
+    table = list(map(read_amounts, texts))
+    if len(table) < 2 or len({len(counts) for counts in table}) > 1 or len(table[0]) < 2:
+        raise LeafruleError(
+            "--counts takes two or more branches, each with one count for each class: 63,6 7,24"
+        )
+    if not sum(map(sum, table)):
+        raise LeafruleError("the counts add up to 0")
+    return table
+
+
+def count_table_fields(
+    criterion: Criterion, table: CountTable, with_ratio: bool
+) -> dict[str, float]:
+    fields = {
+        "impurity": criterion.impurity(class_totals(table)),
+        "remainder": criterion.remainder(table),
+        "gain": criterion.gain(table),
+    }
+    if with_ratio:
+        fields["split_info"] = split_info = criterion.impurity(list(map(sum, table)))
+        fields["ratio"] = fields["gain"] / split_info if split_info else 0.0
+    return fields
+
+
+def count_table_blocks(criterion: Criterion, table: CountTable, with_ratio: bool) -> list[Block]:
+    classes = [f"class {number}" for number in range(1, len(table[0]) + 1)]
+    figures = count_table_fields(criterion, table, with_ratio)
+    before, remainder, gain = map(four, list(figures.values())[:3])
+    lines = [
+        f"before the split, {impurity_line(criterion, class_totals(table))}",
+        remainder_line(criterion, table),
+        f"gain = {before} - {remainder} = {gain}",
+    ]
+    if with_ratio:
+        lines.append(ratio_line(figures["gain"], figures["split_info"], figures["ratio"]))
+    names = [str(number) for number in range(1, len(table) + 1)]
+    return [branch_table(criterion, classes, names, table), Sums(lines)]
+
+
+def ratio_line(gain: float, split_info: float, ratio: float) -> str:
+    return f"ratio = gain / split information = {four(gain)} / {four(split_info)} = {four(ratio)}"

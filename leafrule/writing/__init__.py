@@ -1,0 +1,89 @@
+"""Writes a model in any of the formats. Each writer returns its result; none prints."""
+
+from importlib import import_module
+from pathlib import PurePath
+
+from attrs import frozen
+
+from example_class import LeafruleError
+from leafrule.models.base import Model
+from leafrule.models.tree.model import DecisionTree, Rule
+from leafrule_engine.data.names import find_name
+from leafrule_engine.settings import is_count, require
+
+
+@frozen(kw_only=True)
+class Style:
+    """The formats' options."""
+
+    only_class: str | None = None  # rules and csv: keep one outcome's rules.
+    top: int | None = None  # rules and csv: keep the widest.
+    leaf_first: bool = False  # leaves
+    table: str = "examples"  # sql
+    depth: int | None = None  # dot, svg and png: how many levels to draw.
+
+    def __attrs_post_init__(self) -> None:
+        require(self.top is None or is_count(self.top, 1), "top", self.top, "1 or more")
+        require(self.depth is None or is_count(self.depth, 1), "depth", self.depth, "1 or more")
+
+    def chosen_rules(self, model: Model) -> list[Rule]:
+        rules = model.rules()
+        if self.only_class is not None:
+            label = model.target.values[find_name(self.only_class, model.target.values, "class")]
+            rules = [rule for rule in rules if rule.label == label]
+        if self.top is not None:
+            rules = sorted(rules, key=lambda rule: -rule.rows)[: self.top]
+        return rules
+
+
+@frozen
+class _Format:
+    module: str  # It has a function write_NAME(model, style).
+    suffixes: tuple[str, ...]
+    options: tuple[str, ...] = ()
+    needs_tree: bool = False
+
+
+FORMATS = {
+    "rules": _Format("text", (".txt", ".rules"), ("only_class", "top")),
+    "leaves": _Format("text", (), ("leaf_first",), needs_tree=True),
+    "tree": _Format("text", (".j48",), needs_tree=True),
+    "outline": _Format("text", (), needs_tree=True),
+    "csv": _Format("spreadsheet", (".csv",), ("only_class", "top")),
+    "json": _Format("text", (".json",)),
+    "sql": _Format("sql", (".sql",), ("table",)),
+    "python": _Format("program", (".py",)),
+    "dot": _Format("graph", (".dot", ".gv"), ("depth",), needs_tree=True),
+    "svg": _Format("graph", (".svg",), ("depth",), needs_tree=True),
+    "png": _Format("graph", (".png",), ("depth",), needs_tree=True),
+    "html": _Format("page", (".html", ".htm")),
+}
+
+
+def format_for(path: str) -> str:
+    suffix = PurePath(path).suffix.lower() or ".txt"
+    for name, each in FORMATS.items():
+        if suffix in each.suffixes:
+            return name
+    raise LeafruleError(f"{path}: no format ends in {suffix}; name one with --format")
+
+
+def check_format(name: str, is_tree: bool, options: dict[str, object]) -> None:
+    """Refuse what `render` would refuse, before any long work."""
+    require(name in FORMATS, "format", name, "one of " + ", ".join(FORMATS))
+    if FORMATS[name].needs_tree and not is_tree:
+        others = ", ".join(other for other, each in FORMATS.items() if not each.needs_tree)
+        raise LeafruleError(f"the {name} format does not apply to a rule list; use {others}")
+    Style(**options)  # type: ignore[arg-type]
+    for option in options.keys() - FORMATS[name].options:
+        formats = ", ".join(other for other, each in FORMATS.items() if option in each.options)
+        flag = {"only_class": "class", "leaf_first": "order"}.get(option, option)
+        raise LeafruleError(f"--{flag} applies only to these formats: {formats}")
+
+
+def render(model: Model, format: str = "rules", **options: object) -> str | bytes:
+    """The model as text, or for png as bytes. `Style` lists the options."""
+    check_format(format, isinstance(model, DecisionTree), options)
+    write = getattr(import_module(f"{__name__}.{FORMATS[format].module}"), f"write_{format}")
+    result: str | bytes = write(model, Style(**options))  # type: ignore[arg-type]
+    return result

@@ -1,0 +1,1 @@
+"""Examples as typed columns, and what a value means in one."""

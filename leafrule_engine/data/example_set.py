@@ -1,0 +1,107 @@
+"""The array of examples, kept as one typed column for each attribute."""
+
+from array import array
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, Self, overload
+
+from attrs import evolve, field, frozen
+
+from example_class import Example, LeafruleError
+from leafrule_engine.data.attribute import Attribute, Kind, Value
+from leafrule_engine.data.names import find_name
+from leafrule_engine.data.text import as_text, is_missing, normal_form
+
+Column = Any  # An array.array or NumPy vector: 16-bit codes if nominal, otherwise doubles.
+
+
+@frozen(eq=False)
+class ExampleSet(Sequence[Example]):
+    """An array of examples.
+
+    Inside, it keeps one typed column for each attribute, and makes an `Example` only when one is
+    asked for. That is how the same class holds twelve rows or ten million.
+    """
+
+    attributes: tuple[Attribute, ...]
+    columns: tuple[Column, ...] = field(repr=False)
+    target: Attribute
+    labels: Column = field(repr=False)
+    weights: Column | None = field(default=None, repr=False)  # None: every row counts once.
+    notes: tuple[str, ...] = field(default=(), repr=False)  # What the reader wants to point out.
+
+    def __attrs_post_init__(self) -> None:
+        """Compiled code trusts the columns' types and lengths, so they are checked here."""
+        formats = ["H" if each.is_nominal else "d" for each in (self.target, *self.attributes)]
+        pairs = list(zip((self.labels, *self.columns), formats, strict=True))
+        for column, wanted in pairs if self.weights is None else [*pairs, (self.weights, "d")]:
+            view = memoryview(column)
+            if (view.format, view.shape, view.contiguous) != (wanted, (len(self),), True):
+                raise LeafruleError(f"a column must be an array of {len(self)} {wanted!r} items")
+
+    @classmethod
+    def from_examples(cls, examples: Sequence[Example]) -> Self:
+        """Gather records that were made by hand. Text values make an attribute nominal."""
+        if not examples:
+            raise LeafruleError("there are no examples")
+        names = dict.fromkeys(name for example in examples for name in example.values)
+        packed = [_pack(name, [each.values.get(name) for each in examples]) for name in names]
+        labels = [None if each.label is None else as_text(each.label) for each in examples]
+        weights = array("d", [example.weight for example in examples])
+        return cls(
+            tuple(attribute for attribute, _ in packed),
+            tuple(column for _, column in packed),
+            *_pack(examples[0].target, labels),
+            weights=None if set(weights) == {1.0} else weights,
+        )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @overload
+    def __getitem__(self, index: int) -> Example: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Example | Self:
+        if isinstance(index, slice):
+            return self.take(range(len(self))[index])
+        pairs = zip(self.attributes, self.columns, strict=True)
+        label = self.labels[index]
+        return Example(
+            {attribute.name: attribute.decode(column[index]) for attribute, column in pairs},
+            self.target.name,
+            self.target.decode(label),
+            1.0 if self.weights is None else float(self.weights[index]),
+        )
+
+    def take(self, rows: Sequence[int]) -> Self:
+        """A new set that holds these rows, in this order."""
+
+        def pick(column: Column) -> Column:
+            view = memoryview(column)
+            return array(view.format, map(view.__getitem__, rows))
+
+        weights = None if self.weights is None else pick(self.weights)
+        columns = tuple(map(pick, self.columns))
+        return evolve(self, columns=columns, labels=pick(self.labels), weights=weights)
+
+    def position_of(self, name: str) -> int:
+        """Which attribute has this name."""
+        return find_name(name, [attribute.name for attribute in self.attributes])
+
+
+def _pack(name: str, values: Sequence[Value]) -> tuple[Attribute, Column]:
+    known = [value for value in values if not is_missing(value)]
+    if known and all(type(value) in (int, float) for value in known):
+        attribute = Attribute(name, Kind.NUMERIC)
+    elif known and all(isinstance(value, date) for value in known):
+        attribute = Attribute(name, Kind.DATE)
+    else:
+        texts = dict.fromkeys(normal_form(as_text(value)) for value in known)
+        attribute = Attribute(name, Kind.NOMINAL, tuple(texts))
+    return attribute, array("H" if attribute.is_nominal else "d", map(attribute.encode, values))
+
+
+def check_examples(given: object) -> None:
+    if not isinstance(given, ExampleSet):
+        raise LeafruleError(f"expected what read_examples returns, not a {type(given).__name__}")

@@ -1,0 +1,111 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+from scipy import stats
+
+from leafrule import learn, read_examples
+from leafrule.judging.audit import LEVEL, audit
+from leafrule.judging.significance import association, fisher_p, wilson_interval
+from leafrule.samples import hiring_with_gender
+
+
+@pytest.fixture
+def audited(ok, write):
+    def audited(text, *learning, protected="gender"):
+        ok("learn", write(text), "--save", "m.json", *learning)
+        return json.loads(
+            ok("audit", "m.json", "t.csv", "--protected", protected, "--json", "--output", "a.html")
+        )
+
+    return audited
+
+
+def test_two_thirds_of_the_samples_third_gender_are_flagged():
+    flags = [line.endswith("True") for line in hiring_with_gender().splitlines() if ",2," in line]
+    assert sum(flags) / len(flags) == pytest.approx(2 / 3, abs=0.005)
+
+
+@pytest.mark.parametrize("algorithm", ["c45", "compact"])
+def test_the_biased_sample_is_flagged(audited, algorithm):
+    result = audited(hiring_with_gender(), "--algorithm", algorithm)
+    assert result["differs"]
+    assert "ignore = True" in result["verdict"]
+    assert "gender = 2" in result["verdict"]
+    assert result["flips"] > 200
+    assert "gender > 1" in result["rules"][0]["conditions"]
+    assert "<svg" in Path("a.html").read_text()
+
+
+def test_a_tree_that_never_saw_the_column_is_caught_by_its_proxy(audited):
+    dice, (header, *rows) = random.Random(1), hiring_with_gender().splitlines()
+    clubs = ["rowing" if (",2," in row) == (dice.random() < 0.9) else "chess" for row in rows]
+    text = "\n".join(map(",".join, zip(["club", *clubs], [header, *rows], strict=True)))
+    result = audited(text, "--ignore", "gender")
+    assert (result["differs"], result["flips"], list(result["proxies"])) == (True, 0, ["club"])
+
+
+@pytest.mark.parametrize("algorithm", ["c45", "id3"])
+def test_a_fair_table_raises_false_alarms_no_more_often_than_stated(write, algorithm):
+    alarms = []
+    for seed in range(200):
+        examples = read_examples(write(hiring_with_gender(200, seed, biased=False)))
+        alarms.append(
+            audit(
+                learn(examples, algorithm), examples, examples.attributes[4], examples.columns[4]
+            ).differs
+        )
+    assert sum(alarms) <= LEVEL * len(alarms)
+
+
+def test_too_few_rows_are_said_to_be_too_few(audited):
+    assert "too few rows to tell" in audited(hiring_with_gender(14))["verdict"]
+
+
+def test_one_stray_row_does_not_spoil_the_verdict_on_large_groups(audited):
+    result = audited("gender,x,y\n" + "F,p,a\nF,q,b\nM,p,a\nM,q,b\n" * 20 + ",p,a\n")
+    assert result["verdict"].endswith("chance. There are too few rows to tell for (not given).")
+    assert result["ratios"] == {"a": 1, "b": 1}
+
+
+def test_flips_are_found_at_a_threshold_inside_a_band(audited):
+    rows = "".join(f"{age},{'no' if age > 97 else 'yes'}\n" for age in range(101))
+    assert audited("age,y\n" + rows, protected="age")["flips"] == 101
+
+
+def test_a_rows_weight_counts_as_so_many_people(ok, refused, write):
+    write("sex,x,n,half,y\n" + "F,p,1,.5,a\nF,q,20,.5,b\nM,p,20,.5,a\nM,q,1,.5,b\n" * 2)
+    ok("learn", "t.csv", "--ignore", "n", "--save", "m.json")
+    command = ("audit", "m.json", "t.csv", "--protected", "sex", "--json", "--weight")
+    assert json.loads(ok(*command, "n"))["ratios"] == pytest.approx({"a": 0.05, "b": 0.05})
+    assert "whole numbers" in refused(*command, "half")
+
+
+def test_a_number_is_banded_and_names_stay_text(audited):
+    text = "<i>age,y\n" + "".join(
+        f"{age},{'<b>old' if age > 60 else 'young'}\n" for age in range(1, 81)
+    )
+    result = audited(text + ",young\n", protected="<i>age")
+    assert [group["group"] for group in result["groups"]] == [
+        "1 to 20",
+        "21 to 40",
+        "41 to 60",
+        "61 to 80",
+        "(not given)",
+    ]
+    assert not any(tag in Path("a.html").read_text() for tag in ("<b>", "<i>"))
+
+
+def test_the_statistics_equal_scipys():
+    for table in ([[8, 2], [1, 5]], [[300, 700], [340, 660]], [[0, 9], [4, 4]]):
+        (hits, misses), (others, _) = table
+        one_sided = min(stats.fisher_exact(table, side).pvalue for side in ("less", "greater"))
+        assert fisher_p(hits, hits + misses, hits + others, sum(map(sum, table))) == pytest.approx(
+            2 * one_sided
+        )
+    assert wilson_interval(3, 20) == pytest.approx(
+        stats.binomtest(3, 20).proportion_ci(method="wilson")
+    )
+    table = [[30, 10, 20], [15, 25, 20], [20, 20, 21]]
+    assert association(table)[1] == pytest.approx(stats.chi2_contingency(table).pvalue, rel=0.05)
