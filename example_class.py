@@ -81,10 +81,10 @@ def _checked_lines(path: Path) -> list[list[str]]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             reader = csv.reader(file, skipinitialspace=True)
-            lines = {reader.line_num: [cell.strip() for cell in row] for row in reader}
+            numbered = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except (UnicodeError, csv.Error):
         raise LeafruleError(f"{path.name}: this is not a table in UTF-8; save it as one") from None
-    lines = {line: row for line, row in lines.items() if any(row)}
+    lines = {line: row for line, row in numbered if any(row)}
     if len(lines) < 2:
         raise LeafruleError(f"{path.name}: there are no examples under a line of names")
     (first, names), *rows = lines.items()

@@ -8,9 +8,9 @@ from made_up import arff, table
 from real_weka import JAR, assert_predicts, assert_prints_as, confusion, j48_probabilities, j48_tree
 
 from leafrule import DecisionTree, cross_validate, read_examples
-from leafrule.judging.one_r import one_r
 from leafrule.judging.evaluation import cross_validate_with
 from leafrule.judging.folds import deal
+from leafrule.judging.one_r import one_r
 from leafrule_engine.training import TrainingSet
 
 pytestmark = [

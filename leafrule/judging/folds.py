@@ -5,12 +5,8 @@ from collections.abc import Iterator
 
 from example_class import LeafruleError
 from leafrule_engine.data.example_set import ExampleSet
-from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, doubles, ints, take, view
-from leafrule_engine.runtime.switch import Kernel, expect, helper
-
-# java.util.Random, a linear congruential generator of 48 bits.
-_MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, (1 << 48) - 1
-_SECONDS_PER_ROW = 1.5e-6
+from leafrule_engine.judging.java_random import JavaRandom
+from leafrule_engine.runtime.buffers import Doubles, Ints, take, view
 
 
 def deal(examples: ExampleSet, folds: int, seed: int = 1) -> Ints:
@@ -18,10 +14,7 @@ def deal(examples: ExampleSet, folds: int, seed: int = 1) -> Ints:
     rows = len(examples)
     if not 2 <= folds <= rows:
         raise LeafruleError(f"--folds must be from 2 to the number of rows ({rows:,}), not {folds}")
-    expect(rows * _SECONDS_PER_ROW)
-    fold_of = ints(rows)
-    _deal.run(view(examples.labels), rows, folds, _first_state(seed), ints(rows), fold_of)
-    return fold_of
+    return JavaRandom(seed).deal(examples.labels, folds)
 
 
 def membership(fold_of: Ints, folds: int, fold: int, tested: bool) -> Doubles:
@@ -31,50 +24,5 @@ def membership(fold_of: Ints, folds: int, fold: int, tested: bool) -> Doubles:
 
 def bootstrap(rows: int, rounds: int, seed: int) -> Iterator[Doubles]:
     """For each round, how often each row is drawn in as many draws as there are rows."""
-    state = _first_state(seed)
-    for _ in range(rounds):
-        repeats = doubles(rows)
-        state = _draw_rows.run(state, rows, repeats)
-        yield repeats
-
-
-def _first_state(seed: int) -> int:
-    return (seed ^ _MULTIPLIER) & _MASK
-
-
-@helper
-def _draw(state: int, bound: int) -> tuple[int, int]:
-    """The generator's next state, and a number below `bound`."""
-    while True:
-        state = (state * _MULTIPLIER + _INCREMENT) & _MASK
-        bits = state >> 17
-        if bound & (bound - 1) == 0:
-            return state, (bound * bits) >> 31
-        if bits - bits % bound + bound <= 1 << 31:
-            return state, bits % bound
-
-
-@Kernel
-def _draw_rows(state: int, rows: int, repeats: Doubles) -> int:
-    for _ in range(rows):
-        state, row = _draw(state, rows)
-        repeats[row] += 1
-    return state
-
-
-@Kernel
-def _deal(labels: Codes, rows: int, folds: int, state: int, order: Ints, fold_of: Ints) -> None:
-    for row in range(rows):
-        order[row] = row
-    for place in range(rows - 1, 0, -1):
-        state, other = _draw(state, place + 1)
-        order[place], order[other] = order[other], order[place]
-    grouped = 0
-    while grouped < rows:  # Weka groups the classes by swapping, which is not a stable sort.
-        label = labels[order[grouped]]
-        for place in range(grouped, rows):
-            if labels[order[place]] == label:
-                order[place], order[grouped] = order[grouped], order[place]
-                grouped += 1
-    for place in range(rows):
-        fold_of[order[place]] = place % folds
+    dice = JavaRandom(seed)
+    return (dice.bootstrap(rows) for _ in range(rounds))

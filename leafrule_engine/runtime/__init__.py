@@ -1,1 +1,5 @@
-"""How kernels run: their buffers, the switch between interpreted and compiled, and threads."""
+"""What the hot loops stand on: their buffers, threads and reports of progress."""
+
+from leafrule_engine import compiled_folders
+
+__path__[:0] = compiled_folders(__name__)

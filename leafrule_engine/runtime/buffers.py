@@ -7,9 +7,12 @@ negative indices. Each alias below carries the `array` type code that its buffer
 import sys
 from array import array
 from collections.abc import Iterable, MutableSequence, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from importlib.util import find_spec
 from typing import Annotated, Any, TypeVar, cast
+
+from example_class import LeafruleError
 
 T = TypeVar("T")
 
@@ -19,6 +22,8 @@ Longs = Annotated[MutableSequence[int], "q"]
 Codes = Annotated[MutableSequence[int], "H"]
 
 PIN_WORDS = 128
+_ITEM_BYTES = {"B": 1, "H": 2, "i": 4, "I": 4, "d": 8, "q": 8, "Q": 8}
+_HUGE_BYTES = 1 << 21
 _HUGE = 1 << 17
 _NUMPY_PAYS_FROM = 500  # Items, once NumPy is imported.
 _NUMPY_IMPORT_PAYS_FROM = 300_000
@@ -153,3 +158,42 @@ def rows_by_value(values: Any) -> Ints:
 
 def _each(items: Any) -> Iterable[Any]:
     return items if isinstance(items, list | range) else memoryview(items)
+
+
+class Buffers(dict[str, Any]):
+    """One object's buffers by name, as memoryviews. Holding them keeps its pointers valid."""
+
+    def hold(self, name: str, code: str, source: Any) -> Any:
+        """Given a length: zeros, after what the name held before. Given a buffer: a view of it."""
+        if not isinstance(source, int):
+            self[name] = checked(source, code, len(source), name)
+            return self[name]
+        old, self[name] = self.get(name), blank(code, source)
+        if old:
+            self[name][: len(old)] = old[:source]
+        return self[name]
+
+
+def checked(buffer: Any, code: str, length: int, name: str) -> memoryview:
+    """A view of a caller's buffer, which compiled code is about to trust."""
+    with suppress(TypeError, ValueError):
+        found = memoryview(buffer)
+        if (found.format, found.shape, found.contiguous) == (code, (length,), True):
+            return found
+    raise LeafruleError(f"{name} must be an array of {length:,} {code!r} items")
+
+
+def blank(code: str, length: int) -> Any:
+    """A memoryview of zeros. A large one comes in huge pages, and only as it is used."""
+    size = length * _ITEM_BYTES[code]
+    if size < _HUGE_BYTES:
+        return memoryview(bytearray(size)).cast(code)  # type: ignore[call-overload]
+    import mmap
+
+    try:
+        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except OSError:
+        raise MemoryError from None
+    with suppress(AttributeError, OSError):  # Only Linux has them.
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return memoryview(pages).cast(code)  # type: ignore[call-overload]

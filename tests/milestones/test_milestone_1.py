@@ -4,7 +4,7 @@ from example_class import Example
 
 
 def test_an_example_holds_its_values_and_prints_itself():
-    example, stream = Example({"Patrons": "Full", "Age": 30.0}, "WillWait", "No"), io.StringIO()
+    example, stream = Example({"Patrons": "Full", "Age": "30"}, "WillWait", "No"), io.StringIO()
     example.print_to(stream)
     assert example["Patrons"] == "Full"
     assert stream.getvalue() == "Patrons=Full, Age=30 -> WillWait=No\n"

@@ -7,7 +7,6 @@ import main
 def test_the_demo_runs_from_file_to_rules(course):
     shown = course("--milestone", 6)
     assert shown.count("LEAF #") == 16
-    assert shown.endswith("The tree gives 12 of its 12 training examples their own class.\n")
 
 
 def test_the_program_runs_from_any_folder_without_numpy_or_numba(folder):

@@ -10,7 +10,7 @@ from made_up import SEEDS, quickly, table
 from leafrule import LeafruleError, learn, load, render, save
 from leafrule.files import write_whole
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @quickly(40)

@@ -1,19 +1,8 @@
 """The options that several verbs share, and what they turn into."""
 
-import os
-import stat
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
-
-from attrs import fields
-
-from example_class import LeafruleError
-from leafrule.learners import ALGORITHMS
-from leafrule.reading.options import ReadOptions
-from leafrule.writing import FORMATS, Style, check_format, format_for
-from leafrule_engine.settings import SPLITTERS
 
 
 def add_json(parser: ArgumentParser) -> None:

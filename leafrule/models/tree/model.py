@@ -1,4 +1,3 @@
-# decision_tree_class.py
 """The decision tree: how it is built, and how its rules are read off.
 
 `DecisionTree._build` is the textbook's recursion. `Node.path_to_root` is the backward traversal
@@ -221,6 +220,11 @@ class DecisionTree:
         """Write each leaf's number, its parent's attribute and its rule."""
         for rule in self.rules(merged=False):
             stream.write(rule.as_leaf(leaf_first) + "\n")
+
+    def outline(self) -> list[str]:
+        from leafrule.writing import render
+
+        return str(render(self, "outline")).splitlines()
 
     def _rule_of(self, leaf: Node, merged: bool) -> Rule:
         path = leaf.path_to_root()[::-1]

@@ -1,0 +1,58 @@
+"""Java's random numbers, and Weka's way of dealing rows with them."""
+
+from array import array
+
+from example_class import LeafruleError
+from leafrule_engine.runtime import native
+from leafrule_engine.runtime.buffers import Buffers, Codes, Doubles, Ints
+
+# java.util.Random is a linear congruential generator of 48 bits.
+_MULTIPLIER, _INCREMENT, _MASK, _TOP = 0x5DEECE66D, 11, 0xFFFFFFFFFFFF, 0x80000000
+
+
+class JavaRandom:
+    def __init__(self, seed: int) -> None:
+        self._state = (seed ^ _MULTIPLIER) & _MASK
+
+    def _below(self, bound: int) -> int:
+        while True:
+            self._state = (self._state * _MULTIPLIER + _INCREMENT) & _MASK
+            bits = self._state >> 17
+            if bound & (bound - 1) == 0:
+                return (bound * bits) >> 31
+            if bits - bits % bound + bound <= _TOP:
+                return bits % bound
+
+    def bootstrap(self, rows: int) -> Doubles:
+        """How often each row comes up in as many draws as there are rows."""
+        buffers, drawn = Buffers(), array("d", [0]) * rows
+        repeats = native.doubles(buffers, "repeats", drawn)
+        for _ in range(rows):
+            row = self._below(rows)
+            repeats[row] += 1
+        return drawn
+
+    def deal(self, classes: Codes, folds: int) -> Ints:
+        """Each row's fold. Rows are shuffled, grouped by class, and dealt in turn."""
+        if folds < 1:
+            raise LeafruleError(f"rows cannot be dealt into {folds} folds")
+        buffers, rows = Buffers(), len(classes)
+        dealt = array("i", [0]) * rows
+        labels = native.codes(buffers, "labels", classes)
+        fold_of = native.ints(buffers, "folds", dealt)
+        order = native.ints(buffers, "order", rows)
+        for row in range(rows):
+            order[row] = row
+        for place in range(rows - 1, 0, -1):
+            other = self._below(place + 1)
+            order[place], order[other] = order[other], order[place]
+        grouped = 0
+        while grouped < rows:  # Weka groups the classes by swapping, which is not a stable sort.
+            label = labels[order[grouped]]
+            for place in range(grouped, rows):
+                if labels[order[place]] == label:
+                    order[place], order[grouped] = order[grouped], order[place]
+                    grouped += 1
+        for place in range(rows):
+            fold_of[order[place]] = place % folds
+        return dealt

@@ -1,0 +1,3 @@
+cdef class Task:
+    cpdef run(self)
+    cdef void _work(self) noexcept nogil
