@@ -10,15 +10,15 @@ from attrs import define, frozen
 from example_class import LeafruleError
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable
-from leafrule.reading.spelling import (
+from leafrule_engine.data.attribute import MAX_VALUES, MISSING, Attribute, Kind
+from leafrule_engine.data.example_set import Column
+from leafrule_engine.data.spelling import (
     depends_on_order,
     doubtful_year,
     means_no_number,
     read_date,
     read_number,
 )
-from leafrule_engine.data.attribute import MAX_VALUES, MISSING, Attribute, Kind
-from leafrule_engine.data.example_set import Column
 from leafrule_engine.data.text import as_text, normal_form
 from leafrule_engine.runtime.buffers import positions_of, take, view
 

@@ -31,7 +31,8 @@ def examples_for(
     None reads the classes if the table has some.
     """
     attributes, interpreter = model.tested_attributes(), _interpreter(model, table, options)
-    target, labels, weights = model.target, codes(len(table), MISSING), None
+    target, weights = model.target, None
+    labels: Column = array("H" if target.is_nominal else "d", [target.encode(None)]) * len(table)
     if may_lack_classes := labelled is None:
         place = match_name(options.target or target.name, table.names)
         labelled = place is not None and any(interpreter.texts(table.columns[place].cells()))
@@ -102,7 +103,9 @@ def _classes(
     interpreter: Interpreter, raw: RawColumn, known: Attribute
 ) -> tuple[Attribute, Column]:
     """The model's classes, followed by any that only this table has."""
-    found, labels = read_target(interpreter, raw, checked=False)
+    found, labels = read_target(interpreter, raw, known.kind)
+    if not known.is_nominal:
+        return known, labels
     lookup, values = _codes_for(found.values, known), list(known.values)
     for place, value in enumerate(found.values):
         if lookup[place] == MISSING:

@@ -4,6 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
+from itertools import filterfalse, islice
 from unicodedata import normalize
 
 from attrs import evolve
@@ -11,18 +12,19 @@ from attrs import evolve
 from example_class import LeafruleError
 from leafrule.reading.columns import Interpreter
 from leafrule.reading.options import ReadOptions
-from leafrule.reading.raw import Cells, RawColumn, RawTable
-from leafrule.reading.spelling import is_date, is_number, read_number
+from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable
 from leafrule.wording import counted
-from leafrule_engine.data.attribute import MAX_CLASSES, MISSING, Attribute, Kind
+from leafrule_engine.data.attribute import MAX_CLASSES, MISSING, Attribute, Kind, are_amounts
 from leafrule_engine.data.example_set import Column, ExampleSet
 from leafrule_engine.data.names import find_name, list_some
+from leafrule_engine.data.spelling import is_date, is_number, means_no_number, read_number
 from leafrule_engine.data.text import canonical
-from leafrule_engine.runtime.buffers import positions_of, tally
+from leafrule_engine.runtime.buffers import positions_of
 
 IDENTIFIER_ROWS = 8  # In fewer rows, values may all differ by chance.
 NEARLY_ALL = 0.9
 _FEW_CLASSES = 10
+_NAME_THE_TARGET = "name the column to predict with --target"
 _IDENTIFIER_NAME = (
     r"(.* )?(id|no|nr|num|number|key|index|idx|serial|uid|identifier)|id .*|row|#|column \d+|unnamed \d+"
     r"|(account|case|client|customer|employee|item|order|passenger|patient|record|row|user)(id|no)"
@@ -56,16 +58,14 @@ def training_examples(table: RawTable, options: ReadOptions) -> ExampleSet:
     target = _target_place(table, options, {*ignored, weight})
     if both := nominal & numeric:
         raise table.error(None, f"{table.names[min(both)]!r} cannot be both nominal and numeric")
-    if target in numeric:
-        raise table.error(None, f"the target {table.names[target]!r} is a class, not numeric")
+    kinds = dict.fromkeys(nominal, Kind.NOMINAL) | dict.fromkeys(numeric, Kind.NUMERIC)
     interpreter = Interpreter(table, options)
-    classes, labels = read_target(interpreter, table.columns[target], target not in nominal)
+    classes, labels = read_target(interpreter, table.columns[target], kinds.get(target))
     ignore_remarks(table, labels)
     read = []
     for place, raw in enumerate(table.columns):
-        kind = Kind.NOMINAL if place in nominal else Kind.NUMERIC if place in numeric else None
         if place not in (target, weight) and place not in ignored:
-            read += _attribute(interpreter, raw, kind)
+            read += _attribute(interpreter, raw, kinds.get(place))
     if len(table.columns) == 1:
         raise table.error(None, "there is only one column; a table needs attributes and a class")
     for attribute in (*(attribute for attribute, _ in read), classes):
@@ -92,8 +92,14 @@ def _target_place(table: RawTable, options: ReadOptions, taken: set[int | None])
 
 def ignore_remarks(table: RawTable, labels: Column) -> None:
     """Words that only rows without a class hold, such as units or a footnote, are no values."""
-    if not table.declares_kinds and (classless := array("i", positions_of(MISSING, labels))):
+    if not table.declares_kinds and (classless := array("i", _unlabelled(labels))):
         table.columns = [_without_remarks(raw, classless) for raw in table.columns]
+
+
+def _unlabelled(labels: Column) -> Sequence[int]:
+    if memoryview(labels).format == "H":
+        return positions_of(MISSING, labels)
+    return [row for row, number in enumerate(memoryview(labels)) if number != number]
 
 
 def _without_remarks(raw: RawColumn, classless: Column) -> RawColumn:
@@ -157,40 +163,59 @@ def _is_serial(raw: RawColumn, column: Column) -> bool:
 
 
 def read_target(
-    interpreter: Interpreter, raw: RawColumn, checked: bool
+    interpreter: Interpreter, raw: RawColumn, kind: Kind | None
 ) -> tuple[Attribute, Column]:
-    """The classes, as typed. If `checked`, a measurement or an identifier is refused."""
-    table, cells = interpreter.table, raw.cells()
-    texts = interpreter.texts(cells)
-    labels = [text for text in texts if text is not None]
-    advice = "name the class column with --target"
-    if checked and not cells.declared and (what := _not_a_class(interpreter, cells, labels)):
-        cause = f"the target {raw.name!r} is {what}, with {len(labels):,} different values"
-        raise table.error(None, f"{cause}; {advice}, or pass --nominal {raw.name!r} if it is one")
-    if len(labels) > MAX_CLASSES:
-        cause = f"the target {raw.name!r} has {len(labels):,} classes"
-        raise table.error(None, f"{cause}, over the limit of {MAX_CLASSES:,}; {advice}")
-    target, column = interpreter.nominal(cells, texts)
-    unlabelled = len(column) - sum(tally(column, len(target.values)))
+    """The classes as typed, or the numbers. Unless `kind` is given, the values decide which."""
+    table = interpreter.table
+    if (kind or _target_kind(interpreter, raw)) is Kind.NUMERIC:
+        target, column = interpreter.column(raw, Kind.NUMERIC)
+        if kind is None and not table.declares_kinds and _is_serial(raw, column):
+            raise _no_target(table, raw, "an identifier", "--numeric")
+        for infinite in (math.inf, -math.inf):
+            if rows := positions_of(infinite, column):
+                raise table.error(rows[0], f"the target {raw.name!r} is infinite")
+    else:
+        target, column = interpreter.column(raw, Kind.NOMINAL)
+    if len(target.values) > MAX_CLASSES:
+        cause = f"the target {raw.name!r} has {len(target.values):,} classes"
+        raise table.error(None, f"{cause}, over the limit of {MAX_CLASSES:,}; {_NAME_THE_TARGET}")
+    unlabelled = len(_unlabelled(column))
     if unlabelled == len(column):
-        raise table.error(None, f"no row has a value for the target {raw.name!r}; {advice}")
+        cause = f"no row has a value for the target {raw.name!r}"
+        raise table.error(None, f"{cause}; {_NAME_THE_TARGET}")
     if unlabelled:
         table.notes.append(f"left out {counted(unlabelled, 'row')} with no value for {raw.name!r}")
     return target, column
 
 
-def _not_a_class(interpreter: Interpreter, cells: Cells, labels: list[str]) -> str | None:
-    probe = labels[: MAX_CLASSES + 1]
-    numbers = [found[0] for t in probe if (found := read_number(t, ".") or read_number(t, ","))]
-    mostly_differ = len(cells) >= IDENTIFIER_ROWS and len(labels) > 0.7 * len(cells)
-    if len(numbers) > NEARLY_ALL * len(probe):
-        fractional = any(number % 1 for number in numbers)
-        scattered = max(numbers) - min(numbers) > 3 * len(numbers) > 9 * _FEW_CLASSES
-        many = len(numbers) > _FEW_CLASSES or len(numbers) == len(cells) > 3
-        return "a measurement" if mostly_differ or scattered or (fractional and many) else None
+def _target_kind(interpreter: Interpreter, raw: RawColumn) -> Kind:
+    """A date or an identifier is refused."""
+    table = interpreter.table
+    if isinstance(raw, Numbers) and raw.kind is Kind.NUMERIC:
+        numbers = memoryview(interpreter.column(raw)[1])
+        return Kind.NUMERIC if table.declares_kinds or are_amounts(numbers) else Kind.NOMINAL
+    cells = raw.cells()
+    if cells.declared:
+        return Kind.NOMINAL
+    texts = filter(None, interpreter.texts(cells))
+    probe = list(islice(filterfalse(means_no_number, texts), MAX_CLASSES + 1))
+    found = [number[0] for t in probe if (number := read_number(t, ".") or read_number(t, ","))]
+    # Among many numbers, a stray word is a fault to report, and no class.
+    mostly_numbers = len(found) == len(probe) or len(found) > NEARLY_ALL * len(probe)
+    if mostly_numbers and are_amounts(found):
+        return Kind.NUMERIC
     if len(probe) > _FEW_CLASSES and all(map(is_date, probe)):
-        return "a date"
-    return "an identifier" if _nearly_all_differ(interpreter, cells) else None
+        raise _no_target(table, raw, "a date", "--nominal")
+    if not mostly_numbers and _nearly_all_differ(interpreter, cells):
+        raise _no_target(table, raw, "an identifier", "--nominal")
+    if mostly_numbers and len(found) == len(cells) and _is_serial(raw, array("d", found)):
+        raise _no_target(table, raw, "an identifier", "--nominal")
+    return Kind.NOMINAL
+
+
+def _no_target(table: RawTable, raw: RawColumn, what: str, option: str) -> LeafruleError:
+    advice = f"{_NAME_THE_TARGET}, or pass {option} {raw.name!r} if it is the one"
+    return table.error(None, f"the target {raw.name!r} is {what}; {advice}")
 
 
 def read_weights(interpreter: Interpreter, place: int | None) -> Column | None:

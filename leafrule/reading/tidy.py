@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from attrs import evolve
 
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, check_width
-from leafrule.reading.spelling import read_number
 from leafrule.wording import counted
 from leafrule_engine.data.attribute import Kind
 from leafrule_engine.data.example_set import Column
+from leafrule_engine.data.spelling import read_number
 from leafrule_engine.data.text import normal_form
 from leafrule_engine.runtime.buffers import positions_of, take
 

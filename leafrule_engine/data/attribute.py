@@ -1,7 +1,8 @@
 """A column's name and kind, and how its values are stored."""
 
 import math
-from datetime import datetime, timedelta
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 
@@ -9,18 +10,28 @@ from attrs import field, frozen
 
 import example_class
 from example_class import LeafruleError
+from leafrule_engine.data.spelling import (
+    BLANKS,
+    doubtful_year,
+    means_no_number,
+    read_date,
+    read_number,
+)
 from leafrule_engine.data.text import (
     EPOCH,
+    Plain,
+    as_number,
     as_text,
     canonical,
-    is_missing,
-    milliseconds,
     normal_form,
+    plain,
 )
 
 MISSING = 0xFFFF  # The code of a missing nominal value. A missing number or date is NaN.
 MAX_VALUES = 50_000  # Per nominal column: codes are 16 bits wide.
 MAX_CLASSES = 1_000  # Every node keeps a count for every class.
+MAX_NUMBERED_CLASSES = 30  # More different whole numbers than this are amounts, not ratings.
+_ROOM_TO_GROW = 2  # New numbers may well reach this many times the largest in training.
 
 Value = str | float | datetime | None
 
@@ -33,6 +44,29 @@ class Kind(StrEnum):
     DATE = "date"
 
 
+# How each kind is read from text, and the conventions between which people differ.
+READERS = {Kind.NUMERIC: (read_number, (".", ",")), Kind.DATE: (read_date, ("dmy", "mdy"))}
+
+
+def kind_of(values: Iterable[Plain]) -> Kind:
+    """Numeric if all known values are numbers, a date if all are dates, and otherwise nominal."""
+    types = set(map(type, values)) - {type(None)}
+    if types and types <= {int, float}:
+        return Kind.NUMERIC
+    return Kind.DATE if types and all(issubclass(each, date) for each in types) else Kind.NOMINAL
+
+
+def are_amounts(targets: Iterable[float]) -> bool:
+    """Whether a target's numbers are to be predicted as numbers, and not as classes."""
+    seen = set()
+    for number in targets:
+        if number == number and number not in seen:
+            seen.add(number)
+            if number % 1 or len(seen) > MAX_NUMBERED_CLASSES:
+                return True
+    return False
+
+
 @frozen
 class Attribute(example_class.Attribute):
     """A column's name and kind. A nominal one lists its values, in the order of its branches."""
@@ -41,11 +75,11 @@ class Attribute(example_class.Attribute):
     kind: Kind = Kind.NOMINAL
     values: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()  # The user's own marks for a missing value, such as -999.
-    spelling: str = field(default="", eq=False, repr=False)  # In training: ",", "dmy" or "mdy".
-    typical: float | None = field(
-        default=None, repr=False
-    )  # What a missing cell counts as, if any.
+    spelling: str = field(default="", eq=False, repr=False)  # ".", ",", "dmy" or "mdy", if it told.
+    typical: float | None = field(default=None, repr=False)  # What a missing cell counts as.
     is_ordered: bool = field(default=False, repr=False)  # Nominal, with its values in rising order.
+    unit: str = field(default="", eq=False, repr=False)  # The percent or currency sign in training.
+    range: tuple[float, float] | None = field(default=None, eq=False, repr=False)  # In training.
 
     @property
     def is_nominal(self) -> bool:
@@ -61,18 +95,58 @@ class Attribute(example_class.Attribute):
         return self._by_canonical.get(canonical(text), MISSING) if code == MISSING else code
 
     def encode(self, value: object) -> float:
-        """The number that a column stores for a value."""
+        """The number that a column stores for a value, or for the text that spells one."""
+        value = plain(value)
         if self.is_nominal:
-            return MISSING if is_missing(value) else self.code_like(as_text(value))
-        if is_missing(value) or value in ("", "?") or (self.missing and self._is_mark(value)):
+            return MISSING if value is None else self.code_like(as_text(value))
+        if isinstance(value, str):
+            cell = self._read(value.strip())
+        elif value is None:
             return math.nan
-        try:
-            if self.kind is Kind.NUMERIC:
-                return float(value)  # type: ignore[arg-type]
-            return milliseconds(datetime.fromisoformat(str(value)))
-        except (TypeError, ValueError):
-            wanted = "a number" if self.kind is Kind.NUMERIC else "a date like 2024-12-31"
-            raise LeafruleError(f"{self.name!r} takes {wanted}, not {value!r}") from None
+        elif isinstance(value, date) != (self.kind is Kind.DATE):
+            raise self._refusal(value)
+        else:
+            cell = as_number(value)
+        return math.nan if cell in self.missing_numbers else cell
+
+    def _read(self, text: str) -> float:
+        if text in BLANKS or text in self.missing or means_no_number(text):
+            return math.nan
+        read, conventions = READERS[self.kind]
+        found = self.spelling in conventions and read(text, self.spelling)
+        if not found and self.kind is Kind.NUMERIC:
+            found = read(text, ".") or read(text, ",")
+        elif not found and not self.spelling:
+            found, other = (read(text, order) for order in conventions)
+            found = None if found and other and found != other else found or other
+        if not found or (self.kind is Kind.DATE and doubtful_year(text, found[0])):
+            raise self._refusal(text)
+        if found[0] not in self.missing_numbers:
+            self.check_unit(found[1], found[0])
+        return found[0]
+
+    def _refusal(self, value: object) -> LeafruleError:
+        wanted = "a number" if self.kind is Kind.NUMERIC else "a date like 2024-12-31"
+        return LeafruleError(f"{self.name!r} takes {wanted}, not {value!r}")
+
+    def check_unit(self, unit: str, number: float) -> None:
+        """Refuse a number whose percent or currency sign, or lack of one, contradicts training.
+
+        A plain 0.03 is 3%, but a plain 3 has more likely lost its sign than grown to 300%.
+        """
+        if unit == self.unit or not number:
+            return
+        largest = max(map(abs, self.range or (0.0,)))
+        if unit and self.unit:
+            cause = f"is in {unit} here, but was in {self.unit} in training"
+        elif self.unit == "%" and abs(number) > max(1.0, _ROOM_TO_GROW * largest):
+            shown = as_text(number)
+            cause = f"was in % in training, so {shown} is ambiguous: write {shown}% or a fraction"
+        elif unit == "%" and largest > 1:
+            cause = f"is in % here, but had plain numbers up to {as_text(largest)} in training"
+        else:
+            return
+        raise LeafruleError(f"{self.name!r} {cause}")
 
     def decode(self, cell: float) -> Value:
         """The value that a stored number stands for, or None if it is missing."""
@@ -82,8 +156,12 @@ class Attribute(example_class.Attribute):
             return None
         return EPOCH + timedelta(milliseconds=cell) if self.kind is Kind.DATE else float(cell)
 
-    def _is_mark(self, value: object) -> bool:
-        return as_text(value) in self.missing
+    @cached_property
+    def missing_numbers(self) -> tuple[float, ...]:
+        """A mark such as -999 is missing in any spelling, such as -999.0."""
+        marks = self.missing if self.kind is Kind.NUMERIC else ()
+        read = (read_number(mark, self.spelling or ".") or read_number(mark, ".") for mark in marks)
+        return tuple(found[0] for found in read if found)
 
     @cached_property
     def _codes(self) -> dict[str, int]:

@@ -1,16 +1,18 @@
 """The array of examples, kept as one typed column for each attribute."""
 
+import math
 from array import array
-from collections.abc import Sequence
-from datetime import date
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any, Self, overload
 
 from attrs import evolve, field, frozen
 
 from example_class import Example, LeafruleError
-from leafrule_engine.data.attribute import Attribute, Kind, Value
+from leafrule_engine.data.attribute import MAX_VALUES, Attribute, Kind, are_amounts, kind_of
 from leafrule_engine.data.names import find_name
-from leafrule_engine.data.text import as_text, is_missing, normal_form
+from leafrule_engine.data.text import as_number, as_text, normal_form, plain
+from leafrule_engine.data.vectors import extremes
 
 Column = Any  # An array.array or NumPy vector: 16-bit codes if nominal, otherwise doubles.
 
@@ -46,12 +48,15 @@ class ExampleSet(Sequence[Example]):
             raise LeafruleError("there are no examples")
         names = dict.fromkeys(name for example in examples for name in example.values)
         packed = [_pack(name, [each.values.get(name) for each in examples]) for name in names]
-        labels = [None if each.label is None else as_text(each.label) for each in examples]
+        target, labels = _pack(examples[0].target, [each.label for each in examples], True)
+        if target.range and any(map(math.isinf, target.range)):
+            raise LeafruleError(f"the target {target.name!r} has an infinite number")
         weights = array("d", [example.weight for example in examples])
         return cls(
             tuple(attribute for attribute, _ in packed),
             tuple(column for _, column in packed),
-            *_pack(examples[0].target, labels),
+            target,
+            labels,
             weights=None if set(weights) == {1.0} else weights,
         )
 
@@ -75,7 +80,12 @@ class ExampleSet(Sequence[Example]):
         )
 
     def take(self, rows: Sequence[int]) -> Self:
-        """A new set that holds these rows, in this order."""
+        """A new set that holds these rows, in this order; or those where a mask is true."""
+        rows = rows.tolist() if hasattr(rows, "tolist") else list(rows)
+        if rows and type(plain(rows[0])) is str:  # Truth values, be they Python's or NumPy's.
+            if len(rows) != len(self):
+                raise LeafruleError(f"the mask has {len(rows):,} items, for {len(self):,} rows")
+            rows = list(compress(range(len(self)), rows))
 
         def pick(column: Column) -> Column:
             view = memoryview(column)
@@ -90,16 +100,23 @@ class ExampleSet(Sequence[Example]):
         return find_name(name, [attribute.name for attribute in self.attributes])
 
 
-def _pack(name: str, values: Sequence[Value]) -> tuple[Attribute, Column]:
-    known = [value for value in values if not is_missing(value)]
-    if known and all(type(value) in (int, float) for value in known):
-        attribute = Attribute(name, Kind.NUMERIC)
-    elif known and all(isinstance(value, date) for value in known):
-        attribute = Attribute(name, Kind.DATE)
-    else:
-        texts = dict.fromkeys(normal_form(as_text(value)) for value in known)
-        attribute = Attribute(name, Kind.NOMINAL, tuple(texts))
-    return attribute, array("H" if attribute.is_nominal else "d", map(attribute.encode, values))
+def _pack(name: str, given: Iterable[object], is_target: bool = False) -> tuple[Attribute, Column]:
+    values = list(map(plain, given))
+    kind = kind_of(values)
+    if is_target and not (kind is Kind.NUMERIC and are_amounts(map(_as_cell, values))):
+        kind = Kind.NOMINAL
+    if kind is not Kind.NOMINAL:
+        column = array("d", map(_as_cell, values))
+        return Attribute(name, kind, range=extremes(column)), column
+    texts = dict.fromkeys(normal_form(as_text(value)) for value in values if value is not None)
+    if len(texts) > MAX_VALUES:
+        raise LeafruleError(f"{name!r} is over the limit of {MAX_VALUES:,} different values")
+    attribute = Attribute(name, kind, tuple(texts))
+    return attribute, array("H", map(attribute.encode, values))
+
+
+def _as_cell(value: Any) -> float:
+    return math.nan if value is None else as_number(value)
 
 
 def check_examples(given: object) -> None:

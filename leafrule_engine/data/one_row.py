@@ -1,6 +1,6 @@
 """One row, given as a dict, in the form that the kernels read. A value is coded only when tested."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
 from attrs import frozen
@@ -8,31 +8,49 @@ from attrs import frozen
 from example_class import Example, LeafruleError
 from leafrule_engine.data.attribute import Attribute
 from leafrule_engine.data.names import match_name, nearest_name
-from leafrule_engine.routing import Columns
 
 Row = Mapping[str, object] | Example
 _MISSPELT = 0.8  # How alike two names must be for one to be taken as a slip.
 
 
+def cell_reader(attributes: Sequence[Attribute], row: Row) -> Callable[[int], float]:
+    """The stored cell of each attribute, by its number. A value is coded only when asked for."""
+    is_example = isinstance(row, Example)
+    values: Any = row.values if isinstance(row, Example) else row
+    if not isinstance(values, Mapping):
+        if not hasattr(values, "keys"):
+            raise LeafruleError(f"expected a row with names, not a {type(row).__name__}")
+        values = {key: values[key] for key in values.keys()}  # noqa: SIM118 - it iterates values.
+
+    def cell(number: int) -> float:
+        attribute = attributes[number]
+        name = attribute.name
+        value = values[name] if name in values else _search(name, values, attributes)
+        stored = attribute.encode(value)
+        if attribute.unit and not is_example and not isinstance(value, str):
+            attribute.check_unit("", stored)  # An Example's number has been read already.
+        return stored
+
+    return cell
+
+
+def _search(name: str, row: Mapping[str, object], attributes: Sequence[Attribute]) -> object:
+    """A name in another case will do. One that is left out is missing, unless it was misspelt."""
+    known = {attribute.name for attribute in attributes}
+    others = [key for key in row if isinstance(key, str) and key not in known]
+    if (place := match_name(name, others)) is not None:
+        return row[others[place]]
+    if close := nearest_name(name, others, _MISSPELT):
+        raise LeafruleError(f"the row has {close!r}, but the model tests {name!r}")
+    return None
+
+
 @frozen
 class _Cells:
-    attributes: Sequence[Attribute]
-    row: Mapping[str, object]
+    cell: Callable[[int], float]
 
     def __getitem__(self, number: int) -> tuple[float]:
-        attribute = self.attributes[number]
-        name = attribute.name
-        return (attribute.encode(self.row[name] if name in self.row else self._search(name)),)
-
-    def _search(self, name: str) -> object:
-        """A name in another case will do. One that is left out is missing, unless it was misspelt."""
-        known = {attribute.name for attribute in self.attributes}
-        others = [key for key in self.row if isinstance(key, str) and key not in known]
-        if (place := match_name(name, others)) is not None:
-            return self.row[others[place]]
-        if close := nearest_name(name, others, _MISSPELT):
-            raise LeafruleError(f"the row has {close!r}, but the model tests {name!r}")
-        return None
+        return (self.cell(number),)
 
 
 @frozen
@@ -43,7 +61,9 @@ class _Kinds:
         return self.attributes[number].is_nominal
 
 
-def one_row(attributes: Sequence[Attribute], row: Row) -> Columns:
+def one_row(attributes: Sequence[Attribute], row: Row) -> Any:
     """Columns with a single row, number 0, for uncompiled helpers."""
-    cells = cast(Any, _Cells(attributes, row.values if isinstance(row, Example) else row))
+    from leafrule_engine.routing import Columns
+
+    cells = cast(Any, _Cells(cell_reader(attributes, row)))
     return Columns(cast(Any, _Kinds(attributes)), cells, cells)

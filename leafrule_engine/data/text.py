@@ -1,7 +1,15 @@
 """Values as text, and the forms in which texts are compared."""
 
+import math
 import unicodedata
+from collections.abc import Collection
 from datetime import UTC, date, datetime, time, timedelta
+from numbers import Integral, Number
+from typing import Any, cast
+
+from example_class import LeafruleError
+
+Plain = str | int | float | date | None
 
 EPOCH = datetime(1970, 1, 1)
 _EXACT_DIGITS = 15  # As numbers, longer codes could run together.
@@ -23,6 +31,45 @@ def canonical(text: str) -> object:
         return float(text)
     except ValueError:
         return text
+
+
+def plain(value: Any) -> Plain:
+    """A library's value as Python's own. A duration is its seconds, and a truth value is text."""
+    kind = type(value)
+    if kind is str or kind is int or value is None:
+        return cast(Plain, value)
+    if kind is float:
+        return cast(float, value) if value == value else None
+    if getattr(value, "shape", None) == () and hasattr(value, "dtype"):
+        value = _from_numpy(value)
+    if isinstance(value, Collection) and not isinstance(value, str | bytes):
+        raise LeafruleError(f"a cell cannot be a {type(value).__name__}")
+    if is_missing(value):
+        return None
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    if isinstance(value, date):
+        return value
+    if isinstance(value, Number) and not isinstance(value, bool | complex):
+        return int(value) if isinstance(value, Integral) else float(cast(float, value))
+    return str(value)
+
+
+def _from_numpy(value: Any) -> object:
+    if value.dtype.kind == "f":
+        return float(str(value))  # Through its text, or a float32 0.1 would be 0.10000000149.
+    unit = {"M": "datetime64[us]", "m": "timedelta64[us]"}.get(value.dtype.kind)
+    return (value.astype(unit) if unit else value).item()
+
+
+def as_number(value: float | date) -> float:
+    """What is stored for a number or a date."""
+    if isinstance(value, date):
+        return milliseconds(value)
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
 
 
 def milliseconds(moment: date) -> float:

@@ -43,7 +43,7 @@ def test_examples_print_what_the_page_says(page, folder):
         assert (page.parent / link).exists(), link
 
 
-@pytest.mark.parametrize("module", ["leafrule_engine.criteria", "leafrule.reading.spelling"])
+@pytest.mark.parametrize("module", ["leafrule_engine.criteria", "leafrule_engine.data.spelling"])
 def test_docstring_examples(module):
     results = doctest.testmod(sys.modules[module])
     assert (results.failed, results.attempted > 0) == (0, True)

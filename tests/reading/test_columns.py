@@ -128,13 +128,13 @@ def test_plain_identifiers_are_left_out(column, name, cells, is_left_out):
 
 
 def test_the_target_is_a_class_as_typed_and_rows_without_one_are_counted(read):
-    examples = read("a,y\np,01\nq,1.50\np,NA\nq,\n")
-    assert examples.target.values == ("01", "1.50")
+    examples = read("a,y\np,01\nq,2.0\np,NA\nq,\n")
+    assert examples.target.values == ("01", "2.0")
     assert examples.notes == ("left out 2 rows with no value for 'y'",)
 
 
-@pytest.mark.parametrize("label", ["{}.5", "t{}", "{}00", "2021-01-{:02}"])
-def test_a_measurement_or_identifier_is_no_target(read, label):
+@pytest.mark.parametrize("label", ["t{}", "2021-01-{:02}"])
+def test_a_date_or_identifier_is_no_target(read, label):
     with pytest.raises(LeafruleError, match="--target"):
         read("a,y\n" + "".join(f"p,{label.format(n)}\n" for n in range(1, 21)))
 

@@ -11,8 +11,8 @@ from attrs import evolve
 from leafrule.reading.formats.declared import Declaration, repeated
 from leafrule.reading.raw import Cells, Numbers, RawTable, Record, check_width, collect
 from leafrule.reading.source import Source
-from leafrule.reading.spelling import read_date
 from leafrule_engine.data.attribute import Kind
+from leafrule_engine.data.spelling import read_date
 
 _TOKEN = r"((?:\\.|[^,|.\\{colon}]|\.(?![\s|]|$))*+)([,.{colon}]|\|.*|\\?$)"
 _WITH_COLONS = re.compile(_TOKEN.format(colon=":"))

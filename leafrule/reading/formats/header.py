@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from leafrule.reading.raw import Record, check_width
 from leafrule.reading.source import Source
-from leafrule.reading.spelling import MISSING_SPELLINGS, is_date, is_number
 from leafrule.wording import counted
+from leafrule_engine.data.spelling import MISSING_SPELLINGS, is_date, is_number
 
 _DATA_LIKE = 2 / 3  # A first row with this share of cells like the rows below is no header.
 _ENOUGH_ROWS = 5  # To tell a header from a row whose values happen not to come again.

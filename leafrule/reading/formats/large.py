@@ -16,7 +16,7 @@ from attrs import frozen
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, Numbers, RawColumn, from_objects
 from leafrule.reading.source import Source
-from leafrule.reading.spelling import MISSING_SPELLINGS, plain_kind
+from leafrule_engine.data.spelling import MISSING_SPELLINGS, plain_kind
 from leafrule_engine.runtime.buffers import is_installed
 
 _RELEASES = 8  # How often freed memory is handed back. Each time is slow.
