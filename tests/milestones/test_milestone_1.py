@@ -1,3 +1,5 @@
+"""Milestone 1: the example class, and a main program."""
+
 import io
 
 from example_class import Example
@@ -10,5 +12,5 @@ def test_an_example_holds_its_values_and_prints_itself():
     assert stream.getvalue() == "Patrons=Full, Age=30 -> WillWait=No\n"
 
 
-def test_the_demo_shows_a_record(course):
-    assert "Patrons=Some, Hungry=Yes -> WillWait=Yes" in course("--milestone", 1)
+def test_the_demo_shows_a_record(printed):
+    assert "Patrons=Some, Hungry=Yes -> WillWait=Yes" in printed("--milestone", 1)

@@ -1,3 +1,5 @@
+"""Milestone 5: a method of the tree class outputs the IF-THEN rules."""
+
 RULES = """\
 LEAF #1; PARENT ATTRIBUTE: Patrons; IF <Patrons == Some> THEN <WillWait == Yes>
 LEAF #2; PARENT ATTRIBUTE: Type; IF <Patrons == Full> AND <Hungry == Yes> AND <Type == French> THEN <WillWait == Yes>
@@ -11,21 +13,21 @@ LEAF #8; PARENT ATTRIBUTE: Patrons; IF <Patrons == None> THEN <WillWait == No>
 LEAF_FIRST = "IF <Hungry == No> AND <Patrons == Full> THEN <WillWait == No>"
 
 
-def test_the_program_prints_the_eight_rules(course):
-    assert course() == RULES
+def test_the_program_prints_the_eight_rules(printed):
+    assert printed() == RULES
 
 
-def test_rules_can_be_read_from_the_leaf(course):
-    seventh = course("--order", "leaf-first").splitlines()[6]
+def test_rules_can_be_read_from_the_leaf(printed):
+    seventh = printed("--order", "leaf-first").splitlines()[6]
     assert seventh == f"LEAF #7; PARENT ATTRIBUTE: Hungry; {LEAF_FIRST}"
 
 
-def test_a_one_leaf_tree_prints_one_rule(course, write):
+def test_a_one_leaf_tree_prints_one_rule(printed, data_file):
     rule = "LEAF #1; PARENT ATTRIBUTE: (none); IF TRUE THEN <go == yes>\n"
-    assert course(write("sky,go\nblue,yes\ngrey,yes\n")) == rule
+    assert printed(data_file=data_file("sky,go\nblue,yes\ngrey,yes\n")) == rule
 
 
-def test_the_demo_shows_both_orders(course):
-    shown = course("--milestone", 5)
+def test_the_demo_shows_both_orders(printed):
+    shown = printed("--milestone", 5)
     assert RULES in shown
     assert LEAF_FIRST in shown
