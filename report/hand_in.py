@@ -1,5 +1,6 @@
 """Builds the hand-in. Run `python -m report.hand_in`, and find it in build/hand-in."""
 
+import re
 import shutil
 import sys
 import tempfile
@@ -7,12 +8,11 @@ import zipapp
 from importlib.metadata import distribution
 from pathlib import Path
 
-from report.figures import program_output
+from report.figures import appendix, program_output
 from report.typeset import FOLDER, typeset
 
 TOP = FOLDER.parent
-PROGRAM = ("main.py", "example_class.py", "decision_tree_class.py")
-LISTED = (*PROGRAM, "leafrule_engine/criteria.py", "leafrule_engine/splitters.py")
+PROGRAM = ("main.py", "example_class.py", "decision_tree_class.py", "example_data.txt")
 
 _LAUNCHER = '''"""Runs main.py on the example_data.txt beside this program, or else on the one inside it."""
 import sys, tempfile, zipfile
@@ -31,15 +31,19 @@ with tempfile.TemporaryDirectory() as folder:
 
 def build(target: Path) -> None:
     target.mkdir(parents=True, exist_ok=True)
-    for name in ("paper", "experiment"):
-        typeset((FOLDER / f"{name}.md").read_text(encoding="utf-8"), target / f"{name}.pdf")
-    sources = [(TOP / name).read_text(encoding="utf-8") for name in LISTED]
-    (target / "listing.txt").write_text("\n\n".join(sources), encoding="utf-8")
-    blocks = (
-        f"## {name}\n\n```python\n{text}```" for name, text in zip(LISTED, sources, strict=True)
+    sources = {name: (TOP / name).read_text(encoding="utf-8") for name in PROGRAM}
+    listing = (
+        f"## {name}\n\n```{Path(name).suffix[1:]}\n{text}```" for name, text in sources.items()
     )
-    typeset("\n\n".join(blocks), target / "listing.pdf")
-    (target / "output.txt").write_text(program_output(), encoding="utf-8")
+    output = program_output()
+    typeset((FOLDER / "paper.md").read_text(encoding="utf-8"), target / "paper.pdf")
+    typeset("\n\n".join(listing), target / "listing.pdf")
+    runs = (f"```\n{run.strip()}\n```" for run in re.split(r"\n(?=\$ )", output))
+    typeset("\n\n".join(["---", "# The program's output", *runs]), target / "output.pdf")
+    report = (FOLDER / "experiment.md").read_text(encoding="utf-8")
+    typeset(f"{report}\n{appendix()}", target / "experiment.pdf")
+    (target / "listing.txt").write_text("\n\n".join(sources.values()), encoding="utf-8")
+    (target / "output.txt").write_text(output, encoding="utf-8")
     shutil.copy(TOP / "example_data.txt", target)
     _pack(target / "leafrule.pyz")
 
@@ -51,7 +55,7 @@ def _pack(archive: Path) -> None:
             shutil.copytree(
                 TOP / package, Path(folder, package), ignore=shutil.ignore_patterns("__pycache__")
             )
-        for name in (*PROGRAM, "example_data.txt"):
+        for name in PROGRAM:
             shutil.copy(TOP / name, folder)
         for file in distribution("attrs").files or ():
             if file.suffix == ".py" or file.name in ("LICENSE", "METADATA"):

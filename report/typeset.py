@@ -14,7 +14,17 @@ _STYLE = """#set page(paper: "us-letter", margin: (x: 0.8in, y: 0.7in), numberin
 #show raw.where(block: true): set text(size: 7.5pt)
 #show raw.where(block: true): set par(justify: false)
 #show heading.where(level: 2): set text(size: 12.5pt)
+#let side-by-side(..sides) = block(breakable: false, {
+  show raw: set text(size: 6pt)
+  set par(justify: false, leading: 0.45em)
+  grid(columns: (1fr, 1fr), stroke: 0.4pt + gray, inset: 4pt, ..sides.pos().map(raw))
+})
 """
+_WIDE_PAGE = """#pagebreak(weak: true)
+#set page(flipped: true)
+#show raw.where(block: true): set text(size: 7pt)"""
+_KEPT_WHOLE = 40  # Lines of code that are not divided between pages, so that a matrix never is.
+_COLUMN_LINES = 56  # As many as fit on a page, under a heading.
 
 
 def _string(text: str) -> str:
@@ -34,13 +44,29 @@ def _inline(text: str) -> str:
     )
 
 
+def _in_columns(lines: list[str]) -> str:
+    """A command, its one-line summary, and its long, narrow printout in pairs of columns."""
+    blocks, rest = [_block("\n".join(["```", *lines[:2], "```"]))], lines[2:]
+    for start in range(0, len(rest), 2 * _COLUMN_LINES):
+        part = rest[start : start + 2 * _COLUMN_LINES]
+        half = (len(part) + 1) // 2
+        left, right = (_string("\n".join(side)) for side in (part[:half], part[half:]))
+        blocks.append(f"#side-by-side({left}, {right})")
+    return "\n\n".join(blocks)
+
+
 def _block(text: str) -> str:
+    if text == "---":  # A rule starts a new page, turned sideways for wide printouts.
+        return _WIDE_PAGE
+    if found := re.fullmatch(r"```columns\n(.*)\n```", text, re.DOTALL):
+        return _in_columns(found[1].splitlines())
     if found := re.fullmatch(r"```(\w*)\n(.*)\n```", text, re.DOTALL):
-        return f"#raw({_string(found[2])}, block: true, lang: {_string(found[1] or 'txt')})"
+        code = f"raw({_string(found[2])}, block: true, lang: {_string(found[1] or 'txt')})"
+        return f"#block(breakable: {str(found[2].count(chr(10)) > _KEPT_WHOLE).lower()}, {code})"
     if found := re.fullmatch(r"(#+) (.*)", text):
         return f"#heading(level: {len(found[1])}, {_inline(found[2])})"
     if found := re.fullmatch(r"!\[.*\]\((.*)\)", text):
-        return f"#align(center, image({_string(found[1])}, height: 3.9in))"
+        return f"#align(center, image({_string(found[1])}, height: 3.6in))"
     if text.startswith("|"):
         header, _, *rows = (line.strip("|").split("|") for line in text.splitlines())
         cells = ", ".join(_inline(cell) for row in (header, *rows) for cell in row)
