@@ -14,11 +14,11 @@ from leafrule.models.tree.model import Rule
 from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import ExampleSet, check_examples
 from leafrule_engine.flat import majority
+from leafrule_engine.judging.counting import count_by_class
 from leafrule_engine.prediction import recoded
 from leafrule_engine.runtime import progress
-from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, doubles, take, view
-from leafrule_engine.runtime.switch import Kernel, expect
-from leafrule_engine.training import TrainingSet, uncompiled_seconds
+from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, doubles, take
+from leafrule_engine.training import TrainingSet
 
 Predictor = Callable[[TrainingSet], Codes]  # Learns from some rows, and gives every row a class.
 
@@ -97,8 +97,7 @@ def evaluate_rules(model: Model, examples: ExampleSet) -> list[Rule]:
 
 def counts_by_rule(model: Model, examples: ExampleSet, rules: int) -> list[tuple[float, ...]]:
     """For each rule, the weight of the rows that it decides, by class."""
-    cells = doubles(len(examples.target.values) * (rules + 1))
-    _count_by_class.run(*_labelled(examples, None), model.predict(examples).rule, rules + 1, cells)
+    cells = _weigh_by_class(examples, model.predict(examples).rule, rules + 1)
     return [tuple(cells[number :: rules + 1]) for number in range(1, rules + 1)]
 
 
@@ -115,8 +114,6 @@ def cross_validate(
     examples: ExampleSet | TrainingSet, folds: int = 10, *, seed: int = 1, **options: Any
 ) -> Evaluation:
     """Stratified cross-validation of `learn(examples, **options)`. The seed also deals the folds."""
-    if isinstance(examples, ExampleSet):
-        expect(folds * uncompiled_seconds(examples))
     training = TrainingSet.of(examples, options.get("n_jobs"))
     fold_of = dealing.deal(training.examples, folds, seed)
     return cross_validate_with(model_predictor(options | {"seed": seed}), training, fold_of, folds)
@@ -152,38 +149,14 @@ def cross_count(
     examples: ExampleSet, predicted: Codes, size: int, chosen: Doubles | None = None
 ) -> tuple[tuple[float, ...], ...]:
     """The weight of the rows, or of the chosen ones, by actual and by predicted class."""
-    cells = doubles(size * size)
-    numbers = view(take(array("i", range(size)), predicted))
-    _count_by_class.run(*_labelled(examples, chosen), numbers, size, cells)
+    cells = _weigh_by_class(examples, take(array("i", range(size)), predicted), size, chosen)
     return tuple(tuple(cells[first : first + size]) for first in range(0, size * size, size))
 
 
-def _labelled(
-    examples: ExampleSet, chosen: Doubles | None
-) -> tuple[int, int, Codes, Doubles, Doubles]:
-    ones = doubles(len(examples), 1.0)
-    weights = ones if examples.weights is None else view(examples.weights)
-    classes = len(examples.target.values)
-    return (
-        len(examples),
-        classes,
-        view(examples.labels),
-        weights,
-        ones if chosen is None else chosen,
-    )
-
-
-@Kernel
-def _count_by_class(
-    rows: int,
-    classes: int,
-    labels: Codes,
-    weights: Doubles,
-    chosen: Doubles,
-    numbers: Ints,
-    width: int,
-    cells: Doubles,
-) -> None:
-    for row in range(rows):
-        if labels[row] < classes:
-            cells[labels[row] * width + numbers[row]] += weights[row] * chosen[row]
+def _weigh_by_class(
+    examples: ExampleSet, groups: Ints, width: int, chosen: Doubles | None = None
+) -> Doubles:
+    ones, classes = doubles(len(examples), 1.0), len(examples.target.values)
+    weights = ones if examples.weights is None else examples.weights
+    repeats = ones if chosen is None else chosen
+    return count_by_class(examples.labels, classes, groups, width, weights, repeats)

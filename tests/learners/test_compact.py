@@ -1,4 +1,5 @@
 import random
+from array import array
 from itertools import product
 
 import pytest
@@ -16,8 +17,6 @@ from leafrule import (
 )
 from leafrule.learners.compact.bins import binned, roundest_between
 from leafrule.learners.compact.search import ListSearch
-from leafrule_engine.runtime.switch import forced
-from leafrule_engine.training import TrainingSet
 
 
 def first_that_fits(rules, example):
@@ -46,12 +45,12 @@ def test_the_printed_rules_are_the_whole_model(seed):
 @given(SEEDS)
 def test_the_searchs_running_count_of_errors_is_the_true_one(seed):
     examples, dice = table(seed, rows=150, gaps=0.1, weighted=True), random.Random(seed)
-    training = TrainingSet.of(examples)
-    bins, data = binned(training, training.sample(), learn(training).flat, dice)
-    search = ListSearch(data, 0.8, 20, 0, dice)
+    rows = array("i", range(len(examples)))
+    bins, data = binned(examples, rows, examples.weights, {}, dice)
+    search = ListSearch(bins, data, 0.8, 20, 0, dice)
     search.cover(1e9)
     search.improve(1.0, 1e9)
-    search.settle_default(len(examples.target.values))
+    search.settle_default()
     rules = [
         ([bins[a].condition(mask) for a, mask in tests], label) for tests, label in search.found()
     ]
@@ -91,14 +90,12 @@ def test_a_condition_may_ask_for_a_set_or_a_gap(read):
 
 def test_on_soybean_it_matches_c45_with_far_fewer_conditions(sample):
     examples = read_examples(sample("soybean"))
-    with forced(True):
-        accuracy = {
-            name: cross_validate(examples, 5, algorithm=name).accuracy
-            for name in ("compact", "c45")
-        }
-        size = {
-            name: sum(len(r.conditions) for r in learn(examples, name).rules()) for name in accuracy
-        }
+    accuracy = {
+        name: cross_validate(examples, 5, algorithm=name).accuracy for name in ("compact", "c45")
+    }
+    size = {
+        name: sum(len(r.conditions) for r in learn(examples, name).rules()) for name in accuracy
+    }
     assert accuracy["compact"] > accuracy["c45"] - 0.01
     assert size["compact"] < size["c45"] / 4
 

@@ -1,6 +1,7 @@
 """The compact learner: a short, ordered list of rules. docs/compact-rules.md gives the method."""
 
 from collections.abc import Mapping
+from itertools import compress
 from math import sqrt
 from random import Random
 from typing import Any
@@ -15,11 +16,10 @@ from leafrule.models.rule_list.model import ListedRule, RuleList
 from leafrule.models.tree.model import DecisionTree
 from leafrule_engine.data.example_set import ExampleSet
 from leafrule_engine.flat import ROOT, FlatTree
-from leafrule_engine.lists.covering import Binned
+from leafrule_engine.lists.binning import BinnedRows
 from leafrule_engine.runtime import progress
-from leafrule_engine.runtime.switch import expect
 from leafrule_engine.settings import is_count, require
-from leafrule_engine.training import Layout, Sample, TrainingSet, uncompiled_seconds
+from leafrule_engine.training import Layout, Sample, TrainingSet
 
 MOST_RULES = 1_000
 _STARTS, _ROUNDS, _COVERING_SHARE = 4, 8, 0.4
@@ -28,7 +28,6 @@ _FIRST_PRICE, _LEAST_PRICE, _LUCK = 2.4, 0.05, 0.55  # In rows. See `_price`.
 # A large table gets the work of so many C4.5 trees, whose costs are given in the search's cells.
 _LARGE_ROWS, _SMALL_BUDGET, _BUDGET_IN_TREES = 10_000, 2e8, 16
 _ROW_WORK, _CODE_WORK, _NUMBER_WORK, _NODE_WORK = 8, 0.6, 4, 5_000
-_SEARCH_TO_TREE = 30  # Uncompiled, the search takes about this many times as long as a tree.
 
 
 def learn_rule_list(
@@ -46,7 +45,6 @@ def learn_rule_list(
         raise LeafruleError(f"--{option.replace('_', '-')} does not apply to compact rules")
     require(max_rules is None or is_count(max_rules, 1), "max-rules", max_rules, "1 or more")
     training = TrainingSet.of(examples, n_jobs)
-    expect(_SEARCH_TO_TREE * uncompiled_seconds(training.examples))
     shared = {
         "class_weight": class_weight,
         "n_jobs": n_jobs,
@@ -54,10 +52,21 @@ def learn_rule_list(
     }
     tree = DecisionTree.learn(training, algorithm="c45", unpruned=True, seed=seed, **shared)
     sample, dice = training.sample(class_weight), Random(seed)
-    bins, data = binned(training, sample, tree.flat, dice)
+    rows = sample.rows[: sample.size]
+    bins, data = binned(training.examples, rows, sample.weights, _cuts_of(tree.flat), dice)
     most_rules = min(data.rows, (max_rules or MOST_RULES) - 1)
-    best = _search(data, sample, most_rules, _budget(tree.flat, training.layout, sample), dice)
+    budget = _budget(tree.flat, training.layout, sample)
+    best = _search(bins, data, sample, most_rules, budget, dice)
     return _rule_list(best, bins, training, sample, tree.weighted)
+
+
+def _cuts_of(tree: FlatTree) -> dict[int, list[tuple[float, float]]]:
+    """By attribute: the training values on either side of each threshold, heaviest node first."""
+    cuts: dict[int, list[tuple[float, float]]] = {}
+    for node in sorted(compress(range(tree.size), tree.branches), key=lambda n: -tree.weight[n]):
+        around = tree.threshold[node], tree.next_value[node]
+        cuts.setdefault(tree.attribute[node], []).append(around)
+    return cuts
 
 
 def _budget(tree: FlatTree, layout: Layout, sample: Sample) -> float:
@@ -83,7 +92,7 @@ def _price(search: ListSearch, unit: float, classes: int) -> float:
 
 
 def _search(
-    data: Binned, sample: Sample, most_rules: int, budget: float, dice: Random
+    bins: list[Bins], data: BinnedRows, sample: Sample, most_rules: int, budget: float, dice: Random
 ) -> ListSearch:
     """Search afresh from several defaults, and keep the best. The first search sets the price."""
     counts, unit = sample.counts, sum(sample.counts) / sample.size
@@ -91,13 +100,14 @@ def _search(
     price, left = _FIRST_PRICE * unit / len(defaults) ** 0.25, budget
     finished: list[ListSearch] = []
     while len(finished) < _STARTS and (not finished or left > finished[-1].work):
-        search = ListSearch(data, price, most_rules, defaults[len(finished) % len(defaults)], dice)
+        default = defaults[len(finished) % len(defaults)]
+        search = ListSearch(bins, data, price, most_rules, default, dice)
         if len(defaults) > 2 and len(finished) % 2 == 0:
             search.cover(left * _COVERING_SHARE)
         for done in range(_ROUNDS):
             progress.report("searching", 1 - (left - search.work) / budget)
             search.improve(max(0.0, 1 - max(done / (_ROUNDS - 2), 2 * search.work / left)), left)
-            search.settle_default(len(counts))
+            search.settle_default()
             if not finished and done == 1:
                 search.set_price(price := _price(search, unit, len(defaults)))
             if search.work > left:
@@ -114,7 +124,7 @@ def _rule_list(
     examples = evolve(training.examples, weights=sample.weights)
     listed = [
         ListedRule(
-            tuple(bins[attribute].condition(mask) for attribute, mask in conditions),
+            tuple(bins[feature].condition(mask) for feature, mask in conditions),
             label,
             tuple(sample.counts),
         )
