@@ -7,6 +7,7 @@ cdef long long _WORD, _ONE
 cdef class BinnedRows:
     cdef object _buffers
     cdef readonly Py_ssize_t rows, words, features, bins, classes
+    cdef readonly double mean_weight
     cdef unsigned short* matrix
     cdef unsigned short* labels
     cdef double* weights

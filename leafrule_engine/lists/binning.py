@@ -36,6 +36,7 @@ class BinnedRows:
         own_labels = array("H", checked(labels, "H", rows, "labels"))  # A copy stays in range.
         self.labels = native.codes(buffers, "labels", own_labels)
         self.weights = native.doubles(buffers, "weights", checked(weights, "d", rows, "weights"))
+        self.mean_weight = sum(buffers["weights"]) / rows
         self.first_bin = native.ints(buffers, "first_bin", width + 1)  # By feature, and one more.
         self.is_ordered = native.ints(buffers, "is_ordered", width)
         for feature in range(width):

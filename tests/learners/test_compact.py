@@ -11,11 +11,14 @@ from leafrule import (
     ExampleSet,
     LeafruleError,
     cross_validate,
+    evaluate,
     learn,
     read_examples,
     render,
 )
+from leafrule.learners import compact
 from leafrule.learners.compact.bins import binned, roundest_between
+from leafrule.learners.compact.grouping import groups_by_class
 from leafrule.learners.compact.search import ListSearch
 
 
@@ -81,11 +84,55 @@ def test_it_finds_a_short_concept_that_a_tree_must_repeat():
     ]
 
 
-def test_a_condition_may_ask_for_a_set_or_a_gap(read):
+def test_a_condition_may_ask_for_a_set_or_a_missing_value(read):
     rows = "a,1,keep\nb,2,keep\nc,1,drop\nd,2,drop\ne,1,keep\ne,,odd\na,,odd\n" * 6
     text = render(learn(read("kind,size,y\n" + rows), "compact"))
     assert "size is missing" in text
     assert "kind in {c, d}" in text
+
+
+@pytest.mark.parametrize("missing", [3, 7])
+def test_a_large_table_on_which_c45_grows_no_tree_gets_its_rule(read, monkeypatch, missing):
+    monkeypatch.setattr(compact, "_LARGE_ROWS", 100)
+    rows = (",gone\n" if n % 10 < missing else f"{n % 7},here\n" for n in range(300))
+    examples = read("size,y\n" + "".join(rows))
+    assert len(learn(examples, "c45").rules()) == 1
+    assert list(map(str, learn(examples, "compact").rules())) == [
+        "IF size is missing THEN y = gone",
+        "IF TRUE THEN y = here",
+    ]
+
+
+@pytest.mark.parametrize(("codes", "classes"), [(300, 2), (300, 7), (70, 70)])
+def test_codes_that_determine_the_class_get_one_rule_a_class(monkeypatch, codes, classes):
+    monkeypatch.setattr(compact, "_LARGE_ROWS", 100)
+    rows = [Example({"code": f"c{n}"}, "y", f"k{n % classes}") for n in range(codes)] * 4
+    examples = ExampleSet.from_examples(rows)
+    model = learn(examples, "compact")
+    assert model.predict(examples).labels() == [row.label for row in rows]
+    assert [len(rule.conditions) for rule in model.rules()] == [1] * (classes - 1) + [0]
+
+
+@pytest.mark.parametrize("shares", [(1, 1), (19, 1), (1,) * 12])
+@pytest.mark.parametrize("codes", [100, 1000])
+def test_a_column_of_noise_is_not_grouped(codes, shares):
+    for dice in map(random.Random, range(5)):
+        labels = dice.choices(range(len(shares)), shares, k=1500)
+        assert groups_by_class(dice.choices(range(codes), k=1500), labels) == []
+
+
+def test_a_weak_many_valued_column_does_not_beat_a_real_one_by_luck():
+    """Grouped by class, the codes get more training rows right than the size does."""
+    dice, rows = random.Random(1), []
+    for _ in range(4000):
+        code, size = dice.randrange(1000), dice.choice("sl")
+        chance = 0.05 + 0.5 * (size == "l") + 0.4 * (code % 2)
+        rows.append(Example({"code": f"c{code}", "size": size}, "y", str(dice.random() < chance)))
+    examples = ExampleSet.from_examples(rows)
+    training, unseen = examples[:2000], examples[2000:]
+    assert groups_by_class(training.columns[0], training.labels)
+    by_size = sum((each["size"] == "l") == (each.label == "True") for each in unseen) / len(unseen)
+    assert evaluate(learn(training, "compact"), unseen).accuracy > by_size - 0.02
 
 
 def test_on_soybean_it_matches_c45_with_far_fewer_conditions(sample):

@@ -28,6 +28,8 @@ _FIRST_PRICE, _LEAST_PRICE, _LUCK = 2.4, 0.05, 0.55  # In rows. See `_price`.
 # A large table gets the work of so many C4.5 trees, whose costs are given in the search's cells.
 _LARGE_ROWS, _SMALL_BUDGET, _BUDGET_IN_TREES = 10_000, 2e8, 16
 _ROW_WORK, _CODE_WORK, _NUMBER_WORK, _NODE_WORK = 8, 0.6, 4, 5_000
+_LEAST_ROW_WORK = 3_000  # All the starts, on a short list: a tree may be a leaf where rules fit.
+_DRAFTS_PER_CLASS, _BIN_WORK = 100, 20  # One test can part any number of classes; one rule cannot.
 
 
 def learn_rule_list(
@@ -55,7 +57,7 @@ def learn_rule_list(
     rows = sample.rows[: sample.size]
     bins, data = binned(training.examples, rows, sample.weights, _cuts_of(tree.flat), dice)
     most_rules = min(data.rows, (max_rules or MOST_RULES) - 1)
-    budget = _budget(tree.flat, training.layout, sample)
+    budget = _budget(tree.flat, training.layout, sample, data)
     best = _search(bins, data, sample, most_rules, budget, dice)
     return _rule_list(best, bins, training, sample, tree.weighted)
 
@@ -69,7 +71,7 @@ def _cuts_of(tree: FlatTree) -> dict[int, list[tuple[float, float]]]:
     return cuts
 
 
-def _budget(tree: FlatTree, layout: Layout, sample: Sample) -> float:
+def _budget(tree: FlatTree, layout: Layout, sample: Sample, data: BinnedRows) -> float:
     """The cells that the search may read. It is counted, not timed, so results do not vary."""
     if sample.size < _LARGE_ROWS:
         return _SMALL_BUDGET
@@ -78,7 +80,11 @@ def _budget(tree: FlatTree, layout: Layout, sample: Sample) -> float:
     ]
     row_visits = sum(tests) * sample.size / tree.weight[ROOT]
     row_work = _ROW_WORK + layout.coded_count * _CODE_WORK + layout.sorted_count * _NUMBER_WORK
-    return _BUDGET_IN_TREES * (row_visits * row_work + len(tests) * _NODE_WORK)
+    return max(
+        _BUDGET_IN_TREES * (row_visits * row_work + len(tests) * _NODE_WORK),
+        _LEAST_ROW_WORK * data.rows,
+        _DRAFTS_PER_CLASS * data.classes * (data.rows + _BIN_WORK * data.bins),
+    )
 
 
 def _price(search: ListSearch, unit: float, classes: int) -> float:

@@ -5,9 +5,11 @@ import random
 from array import array
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from attrs import frozen
 
+from leafrule.learners.compact.grouping import Group, groups_by_class
 from leafrule_engine.conditions import Above, AtMost, Condition, Equals, IsMissing, OneOf
 from leafrule_engine.data.attribute import Attribute, Kind
 from leafrule_engine.data.example_set import Column, ExampleSet
@@ -16,6 +18,7 @@ from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, codes, take, t
 
 MOST_ROWS = 200_000  # A larger table is searched on a random sample.
 _TREE_EDGES, _EVEN_EDGES = 36, 11
+_MOST_NAMED = MOST_BINS - 2  # The other values have a bin, and so have missing ones.
 _DAY = 86_400_000.0
 _QUANTILE_ROWS = 1_000
 
@@ -24,17 +27,18 @@ Cuts = Sequence[tuple[float, float]]  # The training values on either side of ea
 
 @frozen
 class Bins:
-    """One column's bins. After those listed comes one for missing values."""
+    """One feature's bins. After those listed comes one for missing values."""
 
     attribute: Attribute
-    named: Sequence[int] = ()  # Nominal: the commonest values' codes. The rest share one more bin.
+    named: Sequence[Group] = ()  # Nominal: what a condition may name. The rest share one more bin.
     edges: Sequence[float] = ()  # Ordered: each bin's upper bound, except the last bin's.
 
     @property
     def count(self) -> int:
         """Without the bin for missing values."""
         if self.attribute.is_nominal:
-            return len(self.named) + (len(self.named) < len(self.attribute.values))
+            values = sum(len(group.codes) for group in self.named)
+            return len(self.named) + (values < len(self.attribute.values))
         return len(self.edges) + 1
 
     def of_rows(self, column: Column) -> Codes:
@@ -42,8 +46,9 @@ class Bins:
         if not self.attribute.is_nominal:
             return bin_numbers(column, array("d", self.edges))
         bin_of_code = codes(len(self.attribute.values), len(self.named))
-        for number, code in enumerate(self.named):
-            bin_of_code[code] = number
+        for number, group in enumerate(self.named):
+            for code in group.codes:
+                bin_of_code[code] = number
         return bin_codes(column, bin_of_code, self.count)
 
     def condition(self, mask: int) -> Condition:
@@ -51,7 +56,8 @@ class Bins:
         if mask >> self.count:
             return IsMissing(attribute)
         if attribute.is_nominal:
-            values = [attribute.values[code] for n, code in enumerate(self.named) if mask >> n & 1]
+            groups = [group.codes for n, group in enumerate(self.named) if mask >> n & 1]
+            values = [attribute.values[code] for code in sorted(chain(*groups))]
             return OneOf(attribute, tuple(values)) if values[1:] else Equals(attribute, values[0])
         if mask & 1:
             return AtMost(attribute, self.edges[mask.bit_length() - 1])
@@ -91,18 +97,23 @@ def binned(
     for number, attribute in enumerate(examples.attributes):
         column = view(take(examples.columns[number], rows))
         if attribute.is_nominal:
-            bins = _commonest_values(attribute, column)
+            offered = _nominal_bins(attribute, column, labels)
         else:
-            bins = Bins(attribute, edges=_edges(attribute, column, cuts.get(number, ())))
-        every.append(bins)
-        features.append((bins.of_rows(column), bins.count + 1, not attribute.is_nominal))
+            offered = [Bins(attribute, edges=_edges(attribute, column, cuts.get(number, ())))]
+        every += offered
+        features += [(b.of_rows(column), b.count + 1, not attribute.is_nominal) for b in offered]
     return every, BinnedRows(features, labels, take(weights, rows), len(examples.target.values))
 
 
-def _commonest_values(attribute: Attribute, column: Column) -> Bins:
+def _nominal_bins(attribute: Attribute, column: Column, labels: Codes) -> list[Bins]:
+    """The commonest values, one to a bin. If some are left over, then all values in groups too."""
     counts = tally(column, len(attribute.values))
-    commonest = sorted(range(len(counts)), key=lambda code: -counts[code])[: MOST_BINS - 2]
-    return Bins(attribute, named=sorted(commonest))
+    commonest = sorted(range(len(counts)), key=lambda code: -counts[code])[:_MOST_NAMED]
+    singles = [Group((code,)) for code in sorted(commonest)]
+    is_whole = sum(counts[code] for code in commonest) == sum(counts)
+    groups = [] if is_whole else groups_by_class(column, labels)
+    parts = [groups[first : first + _MOST_NAMED] for first in range(0, len(groups), _MOST_NAMED)]
+    return [Bins(attribute, named) for named in (singles, *parts)]
 
 
 def _edges(attribute: Attribute, column: Column, cuts: Cuts) -> list[float]:

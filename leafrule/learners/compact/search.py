@@ -10,7 +10,6 @@ from leafrule.learners.compact.bins import Bins
 from leafrule_engine.lists.binning import BinnedRows
 from leafrule_engine.lists.covering import DEFAULT, Covering
 from leafrule_engine.lists.drafting import Drafter
-from leafrule_engine.runtime.buffers import doubles
 
 _SPARE_SLOTS = 4  # The default, and the rules that a replacement holds aside.
 _LEAST_TRIES = 6
@@ -37,7 +36,11 @@ class ListSearch:
     ) -> None:
         self._list = Covering(data, most_rules + _SPARE_SLOTS, default)
         named = array("i", [len(each.named) for each in bins])
-        self._drafter = Drafter(self._list, named, doubles(data.bins), price)
+        luck = array("d")
+        for each in bins:
+            luck.extend(group.luck * data.mean_weight for group in each.named)
+            luck.extend([0.0] * (each.count + 1 - len(each.named)))
+        self._drafter = Drafter(self._list, named, luck, price)
         self._dice, self._most_rules = dice, most_rules
         self._free = list(range(self._list.slots - 1, DEFAULT, -1))
 
