@@ -5,6 +5,8 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
+from attrs import evolve
+
 from example_class import LeafruleError
 from leafrule.models.base import Model
 from leafrule.reading.options import ReadOptions
@@ -35,12 +37,19 @@ def read_examples(data: Any, *, model: Model | None = None, **options: Any) -> E
 def read_table(data: Any, options: ReadOptions, model: Model | None = None) -> RawTable:
     """Cut a table into named columns."""
     if isinstance(data, str | PathLike):
-        expected = [attribute.name for attribute in model.attributes] if model else []
-        table = _read_file(Source.of(data, options.encoding), options, expected)
+        expected = [each.name for each in (*model.attributes, model.target)] if model else []
+        source = evolve(Source.of(data, options.encoding), skip=options.skip)
+        table = _read_file(source, options, expected)
+    elif options.skip:
+        raise LeafruleError("skip applies only to a text file or a workbook")
     else:
         from leafrule.reading.formats.frames import read_memory
 
         table = read_memory(data)
+    if model and options.header is False and not any(table.names):
+        from leafrule.reading.matching import name_by_position
+
+        name_by_position(model, table)
     name_columns(table)
     return table
 
@@ -50,11 +59,13 @@ def _read_file(source: Source, options: ReadOptions, expected: Collection[str]) 
     if options.sheet is not None and source.suffix not in _WORKBOOKS:
         raise source.error(None, "--sheet applies only to a workbook")
     if source.suffix in (".parquet", ".pq"):
-        from leafrule.reading.formats.binary import read_parquet
+        from leafrule.reading.formats.arrow import read_parquet
 
+        if options.skip:
+            raise source.error(None, "--skip applies only to a text file or a workbook")
         return read_parquet(source)
     if source.suffix in _WORKBOOKS:
-        from leafrule.reading.formats.binary import read_workbook
+        from leafrule.reading.formats.workbook import read_workbook
 
         table = read_workbook(source, options)
     elif declared := _read_c45(source, options):
@@ -67,7 +78,8 @@ def _read_file(source: Source, options: ReadOptions, expected: Collection[str]) 
         from leafrule.reading.formats.delimited import read_delimited
 
         table = read_delimited(source, options, expected)
-    drop_filler(table)
+    if not table.declares_kinds:
+        drop_filler(table, keeps_blanks=bool(expected))
     return table
 
 

@@ -4,21 +4,19 @@ Every reader makes one of these. A column of text keeps each different text once
 it means takes time for each different text, and none for each row.
 """
 
-import math
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from datetime import date, timedelta
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice
-from numbers import Number
 from typing import Any, Self
 
 from attrs import define, evolve, field, frozen
 
 from example_class import LeafruleError
-from leafrule_engine.data.attribute import Attribute, Kind
+from leafrule_engine.data.attribute import Attribute, Kind, kind_of
 from leafrule_engine.data.example_set import Column
-from leafrule_engine.data.text import as_text, is_missing, milliseconds
+from leafrule_engine.data.text import as_number, as_text, plain
+from leafrule_engine.data.vectors import dictionary_of
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import take, tally
 
@@ -38,6 +36,8 @@ class Cells:
     declared: bool = False  # The format says that it is nominal, with exactly these values.
     unused: str | None = None  # Why the format says to leave it out.
     numbers: frozenset[str] = frozenset()  # Texts that the format held as numbers, among others.
+    ordered: bool = False  # The declared values are in rising order.
+    nested: bool = False  # Its cells are lists or the like, which cannot be read.
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -138,13 +138,6 @@ def _each_text(column: Cells) -> Iterator[str]:
     return map(texts.__getitem__, memoryview(column.codes))
 
 
-def dictionary_of(items: Iterable[Hashable]) -> tuple[list[Any], Column]:
-    """The different items in order of appearance, and each item's place among them."""
-    places: dict[Hashable, int] = defaultdict(count().__next__)
-    codes = array("i", map(places.__getitem__, items))
-    return list(places), codes
-
-
 def collect(names: Sequence[str], records: Iterator[Record], size: int) -> list[Cells]:
     """Turn records, one cell for each name, into columns. `size` is the file's, for progress."""
     places: list[dict[str, int]] = [defaultdict(count().__next__) for _ in names]
@@ -157,20 +150,37 @@ def collect(names: Sequence[str], records: Iterator[Record], size: int) -> list[
     return [Cells(*parts) for parts in zip(names, map(list, places), codes, strict=True)]
 
 
-def from_objects(name: str, values: Sequence[object], codes: Column) -> RawColumn:
-    """A column of Python objects: `values[code]` for each code."""
-    values = [None if is_missing(value) else value for value in values]
-    values = [x.total_seconds() if isinstance(x, timedelta) else x for x in values]
-    known = [value for value in values if value is not None]
-    real = [x for x in known if isinstance(x, Number) and not isinstance(x, bool | complex)]
-    if known and len(real) == len(known):
-        numbers = [math.nan if x is None else float(x) for x in values]  # type: ignore[arg-type]
-        return Numbers(name, take(array("d", numbers), codes))
-    if known and all(isinstance(x, date) for x in known):
-        numbers = [milliseconds(x) if isinstance(x, date) else math.nan for x in values]
-        return Numbers(name, take(array("d", numbers), codes), Kind.DATE)
-    texts = [None if value is None else as_text(value) for value in values]
-    return Cells(name, texts, codes, numbers=frozenset(map(as_text, real)))
+def from_objects(name: str, objects: Sequence[object], codes: Column) -> RawColumn:
+    """A column of Python objects: `objects[code]` for each code."""
+    try:
+        values = list(map(plain, objects))
+    except LeafruleError:
+        return nested_column(name, len(codes))
+
+    def cells() -> Cells:
+        numbers = frozenset(as_text(each) for each in values if isinstance(each, int | float))
+        texts = [None if value is None else as_text(value) for value in values]
+        return Cells(name, texts, codes, numbers=numbers)
+
+    if (kind := kind_of(values)) is Kind.NOMINAL:
+        return cells()
+    are_whole = all(value is None or type(value) is int for value in values)
+    numbers = take(array("d", map(as_number, values)), codes)
+    return Numbers(name, numbers, kind, cells if are_whole else None)
+
+
+def objects_column(name: str, objects: Sequence[Any]) -> RawColumn:
+    """As keys, True and 1 would be one value, and so would a float32 and its long decimal."""
+    try:
+        keys = objects if {*map(type, objects)} <= {str, int, float} else map(plain, objects)
+        return from_objects(name, *dictionary_of(keys))
+    except LeafruleError:
+        return nested_column(name, len(objects))
+
+
+def nested_column(name: str, rows: int) -> Cells:
+    codes = array("i", [0]) * rows
+    return Cells(name, [None], codes, unused="it holds lists or the like", nested=True)
 
 
 def check_width(origin: str, columns: int) -> None:

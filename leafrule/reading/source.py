@@ -25,6 +25,7 @@ class Source:
     path: Path | None
     content: bytes | None  # Of a pipe, which can be read only once.
     encoding: str
+    skip: int = 0  # So many of the first lines count as blank, which keeps the others' numbers.
 
     @classmethod
     def of(cls, where: str | PathLike[str], encoding: str = "utf-8") -> Self:
@@ -88,7 +89,7 @@ class Source:
                         raise self._not_text(number)
                     if len(line) == MAX_LINE:
                         raise self.error(number, f"over the limit of {MAX_LINE:,} characters")
-                    yield line
+                    yield line if number > self.skip else "\n"
         except UnicodeError:
             raise self._not_text(self._first_bad_line()) from None
 

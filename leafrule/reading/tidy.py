@@ -14,6 +14,7 @@ from leafrule_engine.data.attribute import Kind
 from leafrule_engine.data.example_set import Column
 from leafrule_engine.data.spelling import read_number
 from leafrule_engine.data.text import normal_form
+from leafrule_engine.data.vectors import unknown_rows
 from leafrule_engine.runtime.buffers import positions_of, take
 
 _BLANK_OR_RULED = re.compile(r"\s*(:?-{3,}:?\s*)?")
@@ -22,11 +23,16 @@ _FOOTER_ROWS = 10
 _ROUNDING = 1e-3  # A sheet adds up more digits than it shows.
 
 
-def drop_filler(table: RawTable) -> None:
+def drop_filler(table: RawTable, keeps_blanks: bool) -> None:
     """Drop a sheet's empty rows, ruled lines, repeated headers, totals, and nameless empty columns."""
-    blank = _rows_where(table, lambda _, text: bool(_BLANK_OR_RULED.fullmatch(text)))
-    headers = _rows_where(table, lambda column, text: text.strip(" \t\ufeff") == column.name)
-    filler = {*blank, *headers} if len(table.columns) > 1 else set()
+    filler: set[int] = set()
+    if len(table.columns) > 1:
+        filler.update(_rows_where(table, lambda _, text: bool(_BLANK_OR_RULED.fullmatch(text))))
+        if filler and keeps_blanks:
+            filler.difference_update(_rows_where(table, lambda _, text: not text.strip()))
+        filler.update(
+            _rows_where(table, lambda column, text: text.strip(" \t\ufeff") == column.name)
+        )
     if filler:
         table.notes.append(f"skipped {counted(len(filler), 'empty or header row')}")
     if totals := _totals(table):
@@ -87,16 +93,15 @@ def _rows_where(table: RawTable, fits: Callable[[RawColumn, str], bool]) -> Sequ
     """The rows all of whose cells fit. Usually the first column shows that there are none."""
     rows: Sequence[int] | None = None
     for column in sorted(table.columns, key=lambda each: not isinstance(each, Cells)):
-        if isinstance(column, Cells):
-            codes = {code for code, text in enumerate(column.texts) if fits(column, text or "")}
+        if isinstance(column, Numbers):
+            rows = unknown_rows(column.values) if rows is None else rows
+            rows = [row for row in rows if column.values[row] != column.values[row]]
+        if rows is None or rows:  # As typed, a number that is missing may be NA, and not blank.
+            cells = column.cells()
+            codes = {code for code, text in enumerate(cells.texts) if fits(column, text or "")}
             if rows is None:
-                rows = [row for code in codes for row in positions_of(code, column.codes)]
-            rows = [row for row in rows if column.codes[row] in codes]
-        elif fits(column, ""):
-            every = range(len(column)) if rows is None else rows
-            rows = [row for row in every if column.values[row] != column.values[row]]
-        else:
-            rows = []
+                rows = [row for code in codes for row in positions_of(code, cells.codes)]
+            rows = [row for row in rows if cells.codes[row] in codes]
         if not rows:
             break
     return rows or []

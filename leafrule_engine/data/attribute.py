@@ -121,32 +121,32 @@ class Attribute(example_class.Attribute):
             found = None if found and other and found != other else found or other
         if not found or (self.kind is Kind.DATE and doubtful_year(text, found[0])):
             raise self._refusal(text)
-        if found[0] not in self.missing_numbers:
-            self.check_unit(found[1], found[0])
+        if fault := self.unit_fault(found[1], found[0]):
+            raise LeafruleError(fault)
         return found[0]
 
     def _refusal(self, value: object) -> LeafruleError:
         wanted = "a number" if self.kind is Kind.NUMERIC else "a date like 2024-12-31"
         return LeafruleError(f"{self.name!r} takes {wanted}, not {value!r}")
 
-    def check_unit(self, unit: str, number: float) -> None:
-        """Refuse a number whose percent or currency sign, or lack of one, contradicts training.
+    def unit_fault(self, unit: str, number: float) -> str | None:
+        """How a number's percent or currency sign, or lack of one, contradicts training.
 
         A plain 0.03 is 3%, but a plain 3 has more likely lost its sign than grown to 300%.
         """
-        if unit == self.unit or not number:
-            return
-        largest = max(map(abs, self.range or (0.0,)))
+        if unit == self.unit or not number or number in self.missing_numbers:
+            return None
+        name, largest = repr(self.name), max(map(abs, self.range or (0.0,)))
         if unit and self.unit:
-            cause = f"is in {unit} here, but was in {self.unit} in training"
-        elif self.unit == "%" and abs(number) > max(1.0, _ROOM_TO_GROW * largest):
+            return f"{name} is in {unit} here, but was in {self.unit} in training"
+        if self.unit == "%" and abs(number) > max(1.0, _ROOM_TO_GROW * largest):
             shown = as_text(number)
-            cause = f"was in % in training, so {shown} is ambiguous: write {shown}% or a fraction"
-        elif unit == "%" and largest > 1:
-            cause = f"is in % here, but had plain numbers up to {as_text(largest)} in training"
-        else:
-            return
-        raise LeafruleError(f"{self.name!r} {cause}")
+            return f"{name} was in % in training, so {shown} is ambiguous; write {shown}% or a fraction"
+        if unit == "%" and largest > 1:
+            return (
+                f"{name} is in % here, but had plain numbers up to {as_text(largest)} in training"
+            )
+        return None
 
     def decode(self, cell: float) -> Value:
         """The value that a stored number stands for, or None if it is missing."""

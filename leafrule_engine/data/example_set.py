@@ -49,11 +49,11 @@ class ExampleSet(Sequence[Example]):
         names = dict.fromkeys(name for example in examples for name in example.values)
         packed = [_pack(name, [each.values.get(name) for each in examples]) for name in names]
         target, labels = _pack(examples[0].target, [each.label for each in examples], True)
-        if target.range and any(map(math.isinf, target.range)):
+        if not target.is_nominal and any(map(math.isinf, labels)):
             raise LeafruleError(f"the target {target.name!r} has an infinite number")
         weights = array("d", [example.weight for example in examples])
         return cls(
-            tuple(attribute for attribute, _ in packed),
+            tuple(with_range(*pair) for pair in packed),
             tuple(column for _, column in packed),
             target,
             labels,
@@ -103,11 +103,11 @@ class ExampleSet(Sequence[Example]):
 def _pack(name: str, given: Iterable[object], is_target: bool = False) -> tuple[Attribute, Column]:
     values = list(map(plain, given))
     kind = kind_of(values)
-    if is_target and not (kind is Kind.NUMERIC and are_amounts(map(_as_cell, values))):
+    if is_target and not (kind is Kind.NUMERIC and are_amounts(map(as_number, values))):
         kind = Kind.NOMINAL
     if kind is not Kind.NOMINAL:
-        column = array("d", map(_as_cell, values))
-        return Attribute(name, kind, range=extremes(column)), column
+        column = array("d", map(as_number, values))
+        return Attribute(name, kind), column
     texts = dict.fromkeys(normal_form(as_text(value)) for value in values if value is not None)
     if len(texts) > MAX_VALUES:
         raise LeafruleError(f"{name!r} is over the limit of {MAX_VALUES:,} different values")
@@ -115,8 +115,9 @@ def _pack(name: str, given: Iterable[object], is_target: bool = False) -> tuple[
     return attribute, array("H", map(attribute.encode, values))
 
 
-def _as_cell(value: Any) -> float:
-    return math.nan if value is None else as_number(value)
+def with_range(attribute: Attribute, column: Column) -> Attribute:
+    """The attribute, remembering the least and the greatest number that it is trained on."""
+    return attribute if attribute.is_nominal else evolve(attribute, range=extremes(column))
 
 
 def check_examples(given: object) -> None:

@@ -30,8 +30,9 @@ def recoded(column: Column, found: Attribute, wanted: Attribute) -> Column:
         return column
     if found.kind is wanted.kind and not found.is_nominal:
         column = without(wanted.missing_numbers, column)
-        if found.unit != wanted.unit and (ends := extremes(column)):
-            wanted.check_unit(found.unit, max(ends, key=abs))
+        ends = extremes(column) if found.unit != wanted.unit else None
+        if ends and (fault := wanted.unit_fault(found.unit, max(ends, key=abs))):
+            raise LeafruleError(fault)
         return column
     if found.kind is wanted.kind and found.values == wanted.values[: len(found.values)]:
         return column

@@ -15,7 +15,7 @@ _MISSPELT = 0.8  # How alike two names must be for one to be taken as a slip.
 
 def cell_reader(attributes: Sequence[Attribute], row: Row) -> Callable[[int], float]:
     """The stored cell of each attribute, by its number. A value is coded only when asked for."""
-    is_example = isinstance(row, Example)
+    is_example = isinstance(row, Example)  # Its numbers may have had their signs read already.
     values: Any = row.values if isinstance(row, Example) else row
     if not isinstance(values, Mapping):
         if not hasattr(values, "keys"):
@@ -27,8 +27,9 @@ def cell_reader(attributes: Sequence[Attribute], row: Row) -> Callable[[int], fl
         name = attribute.name
         value = values[name] if name in values else _search(name, values, attributes)
         stored = attribute.encode(value)
-        if attribute.unit and not is_example and not isinstance(value, str):
-            attribute.check_unit("", stored)  # An Example's number has been read already.
+        is_bare = attribute.unit and not is_example and not isinstance(value, str)
+        if is_bare and (fault := attribute.unit_fault("", stored)):
+            raise LeafruleError(fault)
         return stored
 
     return cell

@@ -1,13 +1,13 @@
 """How people spell numbers and dates. Each function reads one text under one convention."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from functools import cache
 from unicodedata import category
 
-from leafrule_engine.data.text import milliseconds
+from leafrule_engine.data.text import EPOCH, milliseconds
 
 _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
 _NO_NUMBER = ("NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "<NA>", "NaT", "\\N", *_ERRORS)
@@ -17,7 +17,6 @@ _NO_NUMBER_FOLDED = frozenset(text.casefold() for text in (*_NO_NUMBER, "#NV", "
 
 _NAMED_UNITS = ("%", "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "INR", "CNY", "kr", "zł")
 _PLAIN_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009０１２３４５６７８９．", "--'   0123456789.")
-_TWO_READINGS = r"[1-9]\d{0,2}[.,]\d{3}"
 _MONTHS = "january february march april may june july august september october november december"
 _CENTURY_PIVOT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
 _SPREADSHEET_PIVOT = milliseconds(datetime(2030, 1, 1))  # To Excel, 30 is 1930.
@@ -45,17 +44,25 @@ def is_unit(text: str) -> bool:
     return text in _NAMED_UNITS or (category(text[-1]) == "Sc" and (text[:-1] or "A").isupper())
 
 
+def plain_numbers(texts: Sequence[str], mark: str) -> list[float] | None:
+    """The numbers, if all are written as a program would write them."""
+    joined = "".join(texts)
+    if "_" in joined or (mark == "," and "." in joined):  # Python would take 1_000.
+        return None
+    try:
+        return list(map(float, texts))
+    except ValueError:
+        return None
+
+
 def read_number(text: str, mark: str) -> tuple[float, str] | None:
     """The number that a text spells with this decimal mark, and its currency or percent sign.
 
     >>> read_number("-1.234,50 €", ","), read_number("12%", ".")
     ((-1234.5, '€'), (0.12, '%'))
     """
-    if "_" not in text and (mark == "." or "." not in text):
-        try:
-            return float(text), ""
-        except ValueError:
-            pass
+    if numbers := plain_numbers([text], mark):
+        return numbers[0], ""
     may_be = len(text) < 100 and any(map(str.isdigit, text))
     found = _number_pattern(mark).fullmatch(text.translate(_PLAIN_SIGNS)) if may_be else None
     if not found or not (found["whole"] or found["fraction"]):
@@ -72,19 +79,6 @@ def read_number(text: str, mark: str) -> tuple[float, str] | None:
 
 def is_number(text: str) -> bool:
     return any(map(str.isdigit, text)) and bool(read_number(text, ".") or read_number(text, ","))
-
-
-def plain_kind(cells: Sequence[str], gaps: Collection[str]) -> type | None:
-    """int or float, if these are many different numbers that every convention reads one way."""
-    texts = {cell for cell in cells if cell not in gaps}
-    if len(texts) < max(2, len(cells) // 4):
-        return None
-    if all(re.fullmatch(r"-?[0-9]{1,15}", text) for text in texts):
-        return int
-    if all(re.fullmatch(r"-?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?", text) for text in texts):
-        is_settled = any("." in t and not re.fullmatch(f"-?{_TWO_READINGS}", t) for t in texts)
-        return float if is_settled else None
-    return None
 
 
 @cache
@@ -129,7 +123,12 @@ def doubtful_year(text: str, moment: float) -> int | None:
     """The year that a date was read in, if it has two digits on whose century programs disagree."""
     if moment < _SPREADSHEET_PIVOT or re.search(r"\d{4}", text.partition(":")[0]):
         return None
-    return datetime.fromtimestamp(moment / 1000, UTC).year
+    return (EPOCH + timedelta(milliseconds=moment)).year
+
+
+def month_named(name: str) -> int:
+    """From 1, by the English name or its start. Any other word is a ValueError."""
+    return [month.startswith(name.lower()) for month in _MONTHS.split()].index(True) + 1
 
 
 def _moment(parts: dict[str, str], order: str) -> float:
@@ -137,8 +136,7 @@ def _moment(parts: dict[str, str], order: str) -> float:
         pair = (parts["first"], parts["next"])
         parts["day"], parts["month"] = pair if order == "dmy" else pair[::-1]
     if "name" in parts:
-        fits = [month.startswith(parts["name"].lower()) for month in _MONTHS.split()]
-        parts["month"] = str(fits.index(True) + 1)
+        parts["month"] = str(month_named(parts["name"]))
     year, hour = int(parts["year"]), int(parts["hour"] or 0)
     if len(parts["year"]) == 2:
         year += 2000 if year < _CENTURY_PIVOT else 1900

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Collection
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from numbers import Integral, Number
 from typing import Any, cast
 
@@ -12,11 +12,14 @@ from example_class import LeafruleError
 Plain = str | int | float | date | None
 
 EPOCH = datetime(1970, 1, 1)
+EARLIEST, LATEST = -62_135_596_800_000.0, 253_402_300_799_999.0  # The years 1 and 9999.
 _EXACT_DIGITS = 15  # As numbers, longer codes could run together.
 
 
 def normal_form(text: str) -> str:
     """The form in which texts are compared: "é" is one value, however it was typed."""
+    if text.isascii():
+        return text
     return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
@@ -49,7 +52,7 @@ def plain(value: Any) -> Plain:
     if isinstance(value, timedelta):
         return value.total_seconds()
     if isinstance(value, date):
-        return value
+        return value.to_pydatetime(warn=False) if hasattr(value, "to_pydatetime") else value
     if isinstance(value, Number) and not isinstance(value, bool | complex):
         return int(value) if isinstance(value, Integral) else float(cast(float, value))
     return str(value)
@@ -62,8 +65,10 @@ def _from_numpy(value: Any) -> object:
     return (value.astype(unit) if unit else value).item()
 
 
-def as_number(value: float | date) -> float:
+def as_number(value: Plain) -> float:
     """What is stored for a number or a date."""
+    if value is None or isinstance(value, str):
+        return math.nan
     if isinstance(value, date):
         return milliseconds(value)
     try:
@@ -76,9 +81,8 @@ def milliseconds(moment: date) -> float:
     """A date as the number that is stored for it: milliseconds since 1970, in UTC."""
     if not isinstance(moment, datetime):
         moment = datetime.combine(moment, time())
-    if moment.tzinfo is not None:
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
-    return (moment - EPOCH) / timedelta(milliseconds=1)
+    since = moment.replace(tzinfo=None) - EPOCH - (moment.utcoffset() or timedelta())
+    return min(max(since / timedelta(milliseconds=1), EARLIEST), LATEST)
 
 
 def as_text(value: object) -> str:

@@ -5,7 +5,7 @@ import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from itertools import count
+from itertools import compress, count
 from typing import Any
 
 from leafrule_engine.runtime.buffers import positions_of
@@ -26,6 +26,18 @@ def extremes(numbers: Any) -> tuple[float, float] | None:
         known: list[float] = [x for x in set(memoryview(numbers)) if x == x] or [math.nan]
         low, high = min(known), max(known)
     return (low, high) if low == low else None
+
+
+def unknown_rows(numbers: Any) -> list[int]:
+    if np := sys.modules.get("numpy"):
+        return list(np.flatnonzero(np.isnan(numbers)).tolist())
+    return list(compress(count(), map(math.isnan, memoryview(numbers))))
+
+
+def count_within(numbers: Any, low: float, high: float) -> int:
+    if np := sys.modules.get("numpy"):
+        return int(np.count_nonzero((np.asarray(numbers) >= low) & (np.asarray(numbers) <= high)))
+    return sum(low <= number <= high for number in memoryview(numbers))
 
 
 def without(marks: Iterable[float], numbers: Any) -> Any:

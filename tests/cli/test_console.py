@@ -20,9 +20,20 @@ def start(*arguments, stderr=subprocess.PIPE, **settings):
     )
 
 
-def test_a_console_that_lacks_a_character_gets_an_escape(write):
+def test_redirected_output_is_utf_8_whatever_the_consoles_encoding(write):
     out, _ = start("learn", write("größe,y\np,日\np,日\n"), PYTHONIOENCODING="ascii").communicate()
-    assert b"y = \\u65e5" in out
+    assert "y = 日" in out.decode()
+
+
+def test_a_console_that_lacks_a_character_gets_an_escape(write):
+    import pty
+
+    ours, theirs = pty.openpty()
+    command = [*LEAFRULE, "learn", write("größe,y\np,日\np,日\n")]
+    subprocess.run(command, stdout=theirs, env=SETTINGS | {"PYTHONIOENCODING": "ascii"}, check=True)
+    assert b"y = \\u65e5" in os.read(ours, 1000)
+    os.close(theirs)
+    os.close(ours)
 
 
 def test_a_closed_pipe_ends_quietly(write):

@@ -199,3 +199,47 @@ def test_a_lone_column_is_not_cut_at_its_spaces_or_commas(read, write):
     tree = learn(read("net weight,y\n1,a\n2,b\n"), "id3")
     examples = read_examples(write("net weight\n1,5\n2,5\n"), model=tree)
     assert [example["net weight"] for example in examples] == [1.5, 2.5]
+
+
+@pytest.mark.parametrize("strays", [[f"<{n}" for n in range(15)], [f"e{n}" for n in range(15)]])
+def test_a_few_words_do_not_make_a_column_of_numbers_nominal(column, strays):
+    with pytest.raises(LeafruleError, match=f"line 2: '{strays[0]}' in 'x' is not a number"):
+        column(*strays, *list(range(20)) * 30)
+
+
+def test_a_doubtful_number_that_another_column_settles_is_noted(read):
+    (note,) = read("x\tz\ty\n2,500\t0.5\ta\n950\t1.5\tb\n").notes
+    assert "read '2,500' in 'x' as 2500, like the other columns" in note
+
+
+@pytest.mark.parametrize("form", ["{} kg", "07:{}"])
+def test_a_measured_column_is_never_lost_as_an_identifier(column, form):
+    with pytest.raises(LeafruleError, match="in 'x' is no plain number or date"):
+        column(*(form.format(n) for n in range(10, 20)))
+
+
+def test_a_vague_name_makes_an_identifier_only_of_numbers_that_count_up(column, read):
+    scattered = [12, 35, 41, 58, 67, 151, 163, 188]
+    assert len(column(*scattered, name="air quality index").attributes) == 2
+    assert len(column(*range(8), name="sample no").attributes) == 1
+    text = "".join(f"{n},{size},a\n" for n, size in enumerate(scattered))
+    assert [each.name for each in read(text, header=False).attributes] == ["column 2"]
+
+
+def test_a_position_counts_from_one_unless_it_is_a_name(read):
+    assert read("a,b,c\np,q,r\n", target=1, ignore="2").target.name == "a"
+    assert read("a,1,c\np,q,r\n", target="1").target.name == "1"
+    with pytest.raises(LeafruleError, match="no column 0; they count from 1 to 3"):
+        read("a,b,c\np,q,r\n", target=0)
+
+
+@pytest.mark.parametrize("ordered", [{"x": ["low", "a,b", "high"]}, ['X=low, "a,b",high']])
+def test_ordered_lists_a_columns_values_from_low_to_high(column, ordered):
+    examples = column("high", "", "low", ordered=ordered)
+    attribute = examples.attributes[0]
+    assert (attribute.values, attribute.is_ordered) == (("low", "a,b", "high"), True)
+    assert values(examples) == ["high", None, "low"]
+    with pytest.raises(LeafruleError, match="line 3: 'hihg' in 'x' is not among 'low'"):
+        column("low", "hihg", ordered=ordered)
+    with pytest.raises(LeafruleError, match="two or more different values"):
+        column("low", ordered="x")

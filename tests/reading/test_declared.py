@@ -95,7 +95,7 @@ def test_the_c50_form_names_its_target(read, write):
         "t.names",
     )
     assert rows(read("2,b,2021-01-02 03:04:05,N/A,1\n", "t.data")) == [
-        (datetime(2021, 1, 2, 3, 4, 5), "N/A", "b", 2)
+        (datetime(2021, 1, 2, 3, 4, 5), None, "b", 1)
     ]
 
 
@@ -144,3 +144,68 @@ def test_arff_puts_a_two_digit_year_where_java_does(read):
     rows = "".join(f"01/02/{year % 100:02},a\n" for year in years)
     head = '@relation r\n@attribute d date "dd/MM/yy"\n@attribute y {a}\n@data\n'
     assert [each["d"].year for each in read(head + rows, "t.arff")] == years
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "expected"),
+    [
+        ("HH:mm:ss.S", "03:04:05.5", datetime(1970, 1, 1, 3, 4, 5, 5000)),
+        ("M/d/y", "1/2/2021", datetime(2021, 1, 2)),
+        ("M/d/y", "1/2/21", datetime(2021, 1, 2)),
+        ("MM-dd", "03-04", datetime(1970, 3, 4)),
+        ("yyyyMMddHH", "2021010203", datetime(2021, 1, 2, 3)),
+        ("yyyy-MM-dd'T'HH:mm:ss", "2021-01-02T03:04:05Z", datetime(2021, 1, 2, 3, 4, 5)),
+        ("EEE MMM d HH:mm zzz yyyy", "Sat Jan 2 03:04 PST 2021", datetime(2021, 1, 2, 11, 4)),
+        ("yyyy-D hh:mm a Z", "2021-32 12:30 AM -0130", datetime(2021, 2, 1, 2)),
+        ("d MMMM yyyy, h 'o''clock' a", "2 March 2021, 1 o'clock PM", datetime(2021, 3, 2, 13)),
+    ],
+)
+def test_arff_dates_follow_javas_patterns(read, pattern, text, expected):
+    head = f'@relation r\n@attribute d date "{pattern}"\n@attribute y {{a}}\n@data\n'
+    assert read(f'{head}"{text}",a\n', "t.arff")[0]["d"] == expected
+
+
+def test_keel_names_its_inputs_and_output_and_a_row_may_follow_the_keyword(read):
+    head = "@relation r\n@attribute y{a,b}\n@attribute x real[1,9]\n@attribute z integer [1,2]\n"
+    examples = read(f"{head}@inputs x\n@outputs y\n@data a, 1, 1\nb, <null>, 2\n", "t.dat")
+    assert rows(examples) == [(1, "a", 1), (None, "b", 1)]
+
+
+def test_a_sparse_file_that_would_fill_memory_is_refused(read):
+    head = "".join(f"@attribute a{n} real\n" for n in range(4000))
+    with pytest.raises(LeafruleError, match="30,000 sparse rows of 4,000 attributes are over"):
+        read(f"@relation r\n{head}@data\n" + "{1 2}\n" * 30_000, "t.arff")
+
+
+def test_c50_weights_are_relative_unless_excluded_and_keywords_take_any_case(read, write):
+    names = "y.\nCase Weight: Continuous.\nk: DISCRETE 2.\ns: [Ordered] lo, hi.\ny: a, b.\n"
+    data = "10,12:30,hi,a\n30,q,lo,b\n?,N/A,lo,b\n"
+    write(names, "t.names")
+    examples = read(data, "t.data")
+    assert rows(examples) == [
+        ("12:30", "hi", "a", 0.5),
+        ("q", "lo", "b", 1.5),
+        ("N/A", "lo", "b", 1),
+    ]
+    assert [each.is_ordered for each in examples.attributes] == [False, True]
+    write(names + "Attributes Excluded: Case Weight.\n", "t.names")
+    assert read(data, "t.data").weights is None
+    write(names + "attributes excluded: kk.\n", "t.names")
+    with pytest.raises(LeafruleError, match="line 6: there is no attribute 'kk'"):
+        read(data, "t.data")
+
+
+def test_a_row_of_names_in_a_data_file_is_no_example(read, write):
+    write("good, poor.\nsize: continuous.\n", "t.names")
+    assert rows(read("Size,grade\n1,poor\n", "t.data")) == [(1, "poor", 1)]
+    with pytest.raises(LeafruleError, match="line 3: 'big'"):
+        read("Size,grade\n1,poor\nbig,poor\n", "t.data")
+
+
+def test_orange_gives_types_and_roles_below_the_names(read):
+    lines = ["y,code,x,w,name,size,z", "d,d,continuous,c,string,S L,c", "class,,,weight,meta,,i"]
+    lines += ["a,1,1.5,2,Ann,L,1", "b,2,~,1,Bo,S,2"]
+    examples = read("\n".join(lines).replace(",", "\t"), "t.tab")
+    assert rows(examples) == [("1", 1.5, "L", "a", 2), ("2", None, "S", "b", 1)]
+    assert examples.attributes[2].values == ("S", "L")
+    assert len(read("p,q\nd,c\nc,m\nd,m\n")) == 3

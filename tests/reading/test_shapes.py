@@ -28,6 +28,7 @@ def padded(title, rows):
     return [[*title, *[""] * (len(rows[0]) - len(title))], [""] * len(rows[0]), *rows]
 
 
+NUMBERED = "n,x,y\n" + "".join(f"{n},{n}.5,p\n" for n in range(300))
 SHAPES = {
     "clean": joined,
     "semicolons": lambda rows: joined(rows, ";"),
@@ -38,6 +39,7 @@ SHAPES = {
     "markdown": lambda rows: joined(
         [["", *row, ""] for row in (rows[0], ["---"] * 5, *rows[1:])], " | "
     ),
+    "weka": lambda rows: joined([[f"'{cell}'" for cell in row] for row in rows]),
     "aligned": lambda rows: joined([[cell.ljust(17) for cell in row] for row in rows], ""),
     "single spaces": lambda rows: joined(quoted(rows), " "),
     "quotes": lambda rows: joined(quoted(rows)),
@@ -54,7 +56,6 @@ SHAPES = {
     "title": lambda rows: "Survey of 2024\n" + joined(rows),
     "padded title": lambda rows: joined(padded(["Survey"], rows), ";"),
     "export lines": lambda rows: "Report, final\nExported:,2024-01-31\n\n" + joined(rows),
-    "wide title": lambda rows: "Survey,north,south,west,March 2024\n" + joined(rows),
     "wide export lines": lambda rows: "Exported by,a,b,c,d\nOn:,e,f,g,h\n" + joined(rows),
     "comments": lambda rows: "# a, b, c\n# made by hand\n" + joined(rows),
     "sep line": lambda rows: "sep=;\n" + joined(rows, ";"),
@@ -196,8 +197,11 @@ def test_pyarrow_really_cuts_large_files_and_copes_with_late_surprises(read, mon
         ("t,y\nC,label\n" + "1,p\n2,q\n" * 4, "line 2: this looks like a second row of names"),
         ("a\nx\ny\nx\n", "only one column"),
         ("\n \n", "the file is empty"),
+        ('a,b\nx,p\ny,"q', "line 3: a quote is opened and never closed"),
+        (NUMBERED + "0x1F,1.5,p\n", "line 302: '0x1F' in 'n' is not a number"),
+        (NUMBERED + "1,nan(1),p\n", r"line 302: 'nan\(1\)' in 'x' is not a number"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_a_fault_is_named_with_its_line(read, content, message):
     with pytest.raises(LeafruleError, match=message):
@@ -214,3 +218,36 @@ def test_a_missing_extra_gives_the_install_command(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(LeafruleError, match=r'pip install "\.\[excel\]"'):
         read("", "t.xlsx")
+
+
+@pytest.mark.usefixtures("_either_cutter")
+def test_skip_passes_over_lines_and_keeps_their_numbers(read):
+    above = 'p,q\n"open,quote\n'
+    assert_same(read(above + NUMBERED, skip=2), read(NUMBERED))
+    assert len(read(above + "1,a\n2,b\n", skip=2, header=False)) == 2
+    with pytest.raises(LeafruleError, match="line 304: 'few'"):
+        read(above + NUMBERED + "few,1,p\n", skip=2)
+
+
+def test_a_header_that_sounds_like_a_title_loses_no_row(read):
+    rows = "holiday,late,closed\n" + "weekday,prompt,open\nweekend,none,busy\n" * 3
+    assert_same(read("Survey,north,March 2024\n" + NUMBERED), read(NUMBERED))
+    assert len(read("date,report,shop\n" + rows)) == 7
+    with pytest.raises(LeafruleError, match=r"line 2: .*--skip 1 .* or --header"):
+        read("date,March 2024,shop\n" + rows)
+
+
+def test_apostrophes_are_quotes_only_as_weka_writes_them(read):
+    weka = read("town,y\n'Bow, East',a\n'monk\\'s',b\nOban,b\n")
+    assert weka.attributes[0].values == ("Bow, East", "monk's", "Oban")
+    assert read("song,y\n'Tis Autumn,a\nRockin',b\n").attributes[0].values[0] == "'Tis Autumn"
+
+
+def test_late_surprises_in_many_columns_cost_a_few_readings(read, monkeypatch):
+    rows = [[f"x{n}" for n in range(40)], *([str(n)] * 40 for n in range(300))]
+    readings, read_once = [], large._Cutter._read
+    monkeypatch.setattr(source, "LARGE_BYTES", 0)
+    monkeypatch.setattr(large._Cutter, "_read", lambda *a: readings.append(1) or read_once(*a))
+    assert read(joined([*rows, ["0.5"] * 40, rows[0]]))[-1]["x7"] == 0.5
+    assert len(read(joined(rows), nominal=rows[0]).attributes[7].values) == 300
+    assert len(readings) <= 7

@@ -10,6 +10,8 @@ from example_class import LeafruleError
 TABLE_SUFFIXES = (
     ".csv",
     ".tsv",
+    ".tab",
+    ".dat",
     ".arff",
     ".data",
     ".test",

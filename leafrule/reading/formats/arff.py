@@ -1,4 +1,4 @@
-"""Weka's ARFF, read as Weka 3.8 reads it.
+"""Weka's ARFF, read as Weka 3.8 reads it, and KEEL's form of it.
 
 A token that was quoted is kept with one leading apostrophe, which no bare token can have. That
 tells a quoted '?' or '{' from a bare one.
@@ -6,54 +6,53 @@ tells a quoted '?' or '{' from a bare one.
 
 import re
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from functools import partial
 from itertools import islice
 
 from attrs import evolve
 
-from leafrule.reading.formats.declared import Declaration, repeated
+from example_class import LeafruleError
+from leafrule.reading.formats.declared import Declaration, declare, repeated
 from leafrule.reading.formats.large import cut_large
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, Record, check_width, collect
 from leafrule.reading.source import Source
 from leafrule_engine.data.attribute import Kind
-from leafrule_engine.data.text import milliseconds
+from leafrule_engine.data.names import find_name
 
 _TOKEN = re.compile(
     r"""'((?:[^'\\\n]|\\.)*)'?|"((?:[^"\\\n]|\\.)*)"?|(%.*)|([{}]|[^\x00-\x20,'"{}%]+)"""
 )
 _NOT_PLAIN = re.compile(r"""[^\t\n -~]|['"{}%]""")
 _ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
-_DATE_FIELDS = {"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j"}
-_DATE_FIELDS |= {"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p"}
-_DATE_FIELDS |= {"E": "%a", "EEEE": "%A", "Z": "%z", "X": "%z", "z": "%Z"}
+_MAX_SPARSE_CELLS = 100_000_000  # They are stored like any others.
 _EPOCH = "(the start of 1970)"  # The date that a sparse row leaves out, in any pattern.
 _DEFAULT_DATE = "yyyy-MM-dd'T'HH:mm:ss"
 
 
 def read_arff(source: Source, options: ReadOptions) -> RawTable:
-    declarations, data_line = _header(source)
+    declarations, target, data_line = _header(source)
     records = partial(_rows, source, data_line, declarations)
-    table = RawTable(source.name, [], records, declares_kinds=True)
+    table = RawTable(source.name, [], records, target=target)
     columns = (
         _cut_as_csv(source, data_line, declarations, records, options) if source.is_large else None
     )
+    weight = Declaration("the row's weight", Kind.NUMERIC, is_weight=True)
     if columns is None:
-        names = [declaration.name for declaration in declarations]
-        *cut, weights = collect([*names, "the row's weight"], records(), source.size)
-        columns = list(cut)
-        if weights.texts != ["1"] and len(weights):
-            table.weights = _checked(table, Declaration(weights.name, Kind.NUMERIC), weights).values  # type: ignore[union-attr]
-    table.columns = [_checked(table, *pair) for pair in zip(declarations, columns, strict=True)]
+        *cut, weights = collect(
+            [each.name for each in (*declarations, weight)], records(), source.size
+        )
+        columns = [*cut, weights] if weights.texts != ["1"] and len(weights) else [*cut]
+    declare(table, [*declarations, weight][: len(columns)], list(map(_final_texts, columns)))
     return table
 
 
-def _checked(table: RawTable, declaration: Declaration, column: RawColumn) -> RawColumn:
+def _final_texts(column: RawColumn) -> RawColumn:
+    """KEEL writes <null> for a missing value."""
     if isinstance(column, Numbers):
         return column
-    texts = [None if token in ("?", None) else _text(token or "") for token in column.texts]
-    return declaration.apply(table, evolve(column, texts=texts))
+    texts = [None if token in ("?", "<null>") else _text(token or "") for token in column.texts]
+    return evolve(column, texts=texts)
 
 
 def _cut_as_csv(
@@ -66,7 +65,7 @@ def _cut_as_csv(
     """Dense rows with one token between commas are plain CSV."""
     names = [declaration.name for declaration in declarations]
     numeric = [declaration.kind is Kind.NUMERIC for declaration in declarations]
-    sample = [cells for _, cells in islice(records(), 1)]
+    sample = [cells for line, cells in islice(records(), 1) if line > data_line]
     columns = cut_large(source, data_line, ",", names, sample, options, numeric) or []
     for place, column in enumerate(columns):
         if isinstance(column, Cells):
@@ -76,7 +75,7 @@ def _cut_as_csv(
             if any(len(each) != 2 or each[0] in "{}" for each in tokens):
                 return None
             columns[place] = evolve(column, texts=[each[0] for each in tokens])
-    return columns or None
+    return [evolve(c, unused=d.unused) for c, d in zip(columns, declarations, strict=False)] or None
 
 
 def _tokens(line: str) -> list[str]:
@@ -100,27 +99,39 @@ def _text(token: str) -> str:
     return token.removeprefix("'")
 
 
-def _header(source: Source) -> tuple[list[Declaration], int]:
-    """The declarations, and the number of the @data line."""
+def _header(source: Source) -> tuple[list[Declaration], int, int]:
+    """The declarations, the target's place among them, and the number of the @data line."""
     declarations: list[Declaration] = []
+    roles: dict[str, list[int]] = {}
     for number, line in enumerate(source.lines(), 1):
         keyword, *rest = _tokens(line) or [""]
-        if keyword.lower() == "@attribute" and len(rest) >= 2:
+        keyword = keyword.lower()
+        if keyword == "@attribute" and len(rest) >= 2:
             try:
                 declarations.append(_declaration(_text(rest[0]), rest[1:]))
             except ValueError as error:
                 raise source.error(number, f"attribute {_text(rest[0])!r} {error}") from None
             check_width(source.name, len(declarations))
-        elif keyword.lower() == "@data" and declarations:
-            return declarations, number
-        elif keyword and (keyword.lower() != "@relation" or declarations):
+        elif keyword.removesuffix("s") in ("@input", "@output") and rest:
+            names = [each.name for each in declarations]
+            try:
+                roles[keyword[1:3]] = [find_name(_text(name), names, "attribute") for name in rest]
+            except LeafruleError as error:
+                raise source.error(number, str(error)) from None
+        elif keyword == "@data" and declarations:
+            outputs, every = roles.get("ou", []), range(len(declarations))
+            target = outputs[0] if outputs else -1
+            for place in {*every} - {*roles.get("in", {*every} - {*outputs}), every[target]}:
+                declarations[place] = evolve(declarations[place], unused="it is not among @inputs")
+            return declarations, target, number
+        elif keyword and (keyword != "@relation" or declarations):
             wanted = "'@attribute NAME TYPE'" + " or '@data'" * bool(declarations)
             raise source.error(number, f"expected {wanted}, not {line.strip()[:60]!r}")
     raise source.error(None, "there is no @data line" if declarations else "the file is empty")
 
 
 def _declaration(name: str, tokens: list[str]) -> Declaration:
-    kind = tokens[0].lower()
+    kind = tokens[0].lower().partition("[")[0]
     if kind == "{":
         if "}" not in tokens:
             raise ValueError("has a list of values that does not end on its line")
@@ -133,8 +144,10 @@ def _declaration(name: str, tokens: list[str]) -> Declaration:
     if kind == "string":
         return Declaration(name, unused="it is a string attribute")
     if kind == "date":
+        from leafrule.reading.formats.java_dates import date_reader
+
         pattern = _text(tokens[1]) if tokens[1:] and tokens[1] != "{" else _DEFAULT_DATE
-        return Declaration(name, Kind.DATE, parse=partial(_read_date, _strptime_format(pattern)))
+        return Declaration(name, Kind.DATE, parse=partial(_read_date, date_reader(pattern)))
     if kind == "relational":
         raise ValueError("is relational, which leafrule does not read")
     raise ValueError(f"has the unknown type {_text(tokens[0])!r}")
@@ -145,44 +158,26 @@ def _java_number(text: str) -> float:
     return float(text[:-1] if text[-1:] in "fFdD" and text[-2:-1].isdigit() else text)
 
 
-def _strptime_format(pattern: str) -> str:
-    """Translate one of Java's SimpleDateFormat patterns."""
-
-    def translate(found: re.Match[str]) -> str:
-        if not found[2]:
-            literal = found[0] if found[1] is None else found[1] or "'"
-            return literal.replace("%", "%%")
-        field = _DATE_FIELDS.get(found[0][:4]) or _DATE_FIELDS.get(found[2])
-        if field is None or field in used:
-            raise ValueError(f"has {found[0]!r} in its date pattern, which leafrule does not read")
-        used.add(field)
-        return field
-
-    used: set[str] = set()
-    return re.sub(r"'([^']*)'|([A-Za-z])\2*|%", translate, pattern)
-
-
-def _read_date(form: str, text: str) -> float:
-    if text == _EPOCH:
-        return 0.0
-    moment = datetime.strptime(text, form)
-    if "%y" in form:  # Java puts a two-digit year within 80 years before now and 20 after.
-        first = datetime.now().year - 80
-        moment = moment.replace(year=first + (moment.year - first) % 100)
-    return milliseconds(moment)
+def _read_date(read: Callable[[str], float], text: str) -> float:
+    return 0.0 if text == _EPOCH else read(text)
 
 
 def _rows(source: Source, data_line: int, declarations: list[Declaration]) -> Iterator[Record]:
     """Each row's tokens, followed by its weight."""
     width = len(declarations)
     zeros = [_zero(declaration) for declaration in declarations]
-    for number, line in islice(enumerate(source.lines(), 1), data_line, None):
-        if not (tokens := _tokens(line)):
+    lines = 0
+    for number, line in islice(enumerate(source.lines(), 1), data_line - 1, None):
+        if not (tokens := _tokens(line)[number == data_line :]):  # A row may follow @data.
             continue
         weight = "1"
         if len(tokens) > 3 and tokens[-1] == "}" and tokens[-3] == "{":
             weight, tokens = tokens[-2], tokens[:-3]
         if tokens[0] == "{":
+            lines = lines or sum(1 for _ in source.lines()) - data_line
+            if lines * width > _MAX_SPARSE_CELLS:
+                cause = f"{lines:,} sparse rows of {width:,} attributes are over the limit"
+                raise source.error(None, f"{cause} of {_MAX_SPARSE_CELLS:,} cells")
             tokens = _dense(source, number, tokens, zeros)
         elif len(tokens) != width:
             raise source.error(number, f"{len(tokens)} values, but the header declares {width}")

@@ -2,24 +2,26 @@
 
 import math
 import re
+from array import array
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from attrs import evolve
 
-from leafrule.reading.formats.declared import Declaration, repeated
-from leafrule.reading.raw import Cells, Numbers, RawTable, Record, check_width, collect
+from example_class import LeafruleError
+from leafrule.reading.formats.declared import Declaration, declare, read_iso_date, repeated
+from leafrule.reading.raw import Cells, RawTable, Record, check_width, collect
 from leafrule.reading.source import Source
 from leafrule_engine.data.attribute import Kind
-from leafrule_engine.data.spelling import read_date
+from leafrule_engine.data.names import find_name
 
 _TOKEN = r"((?:\\.|[^,|.\\{colon}]|\.(?![\s|]|$))*+)([,.{colon}]|\|.*|\\?$)"
 _WITH_COLONS = re.compile(_TOKEN.format(colon=":"))
-_WITHOUT_COLONS = re.compile(_TOKEN.format(colon=""))  # For C5.0's times.
+_WITHOUT_COLONS = re.compile(_TOKEN.format(colon=""))  # For C5.0's data.
 _NOT_PLAIN = re.compile(r"[\\|:\t]|\.\s|\.$|  ")
 _NOT_APPLICABLE = "N/A"
-_WEIGHT = "case weight"
 
 
 def sibling(data: Path, suffix: str) -> Path | None:
@@ -34,32 +36,48 @@ def sibling(data: Path, suffix: str) -> Path | None:
 
 
 def read_c45(names: Source, source: Source) -> RawTable:
-    declarations, target = _declarations(names)
-    has_times = any(each.parse in (_seconds, _date) for each in declarations)
-    records = partial(_rows, source, len(declarations), has_times)
-    table = RawTable(source.name, [], records, declares_kinds=True, target=target)
-    columns = collect([each.name for each in declarations], records(), source.size)
-    for declaration, cells in zip(declarations, columns, strict=True):
-        column = _fitted(declaration, cells).apply(table, _final_texts(declaration, cells))
-        if isinstance(column, Numbers) and column.name == _WEIGHT:
-            table.weights = column.values
-            table.target -= len(table.columns) < target
-        else:
-            table.columns.append(column)
+    declarations, target, is_c50 = _declarations(names)
+    has_colons = is_c50 or any(each.parse in (_seconds, read_iso_date) for each in declarations)
+    rows = partial(_rows, source, len(declarations), has_colons)
+    has_header = _is_header(next(rows(), (0, []))[1], declarations)
+    table = RawTable(source.name, [], lambda: islice(rows(), has_header, None), target=target)
+    table.notes += ["skipped the row of names"] * has_header
+    cut = collect(
+        [each.name for each in declarations], islice(rows(), has_header, None), source.size
+    )
+    declare(
+        table, list(map(_fitted, declarations, cut)), list(map(_final_texts, declarations, cut))
+    )
+    if table.weights is not None:
+        # C5.0 takes a weight relative to their mean, and any but a positive one for the mean.
+        weights = memoryview(table.weights).tolist()
+        positive = [weight for weight in weights if weight > 0] or [1]
+        mean = sum(positive) / len(positive)
+        table.weights = array("d", (weight / mean if weight > 0 else 1 for weight in weights))
     return table
 
 
+def _is_header(row: list[str], declarations: list[Declaration]) -> bool:
+    """The attributes' names, which are not all values as well. The class has no name to match."""
+    pairs = list(zip(row, declarations, strict=False))
+    are_names = all(text.casefold() == each.name.casefold() for text, each in pairs[:-1])
+    return are_names and any(each.values and text not in each.values for text, each in pairs)
+
+
 def _fitted(declaration: Declaration, cells: Cells) -> Declaration:
-    """C5.0 lets any nominal attribute be N/A without declaring it."""
-    values = declaration.values
-    if values and _NOT_APPLICABLE in cells.texts and _NOT_APPLICABLE not in values:
-        return evolve(declaration, values=(*values, _NOT_APPLICABLE))
-    return declaration
+    """C5.0 lets any nominal attribute be N/A without declaring it. It has no place in an order."""
+    values, most = declaration.values, declaration.most_values
+    if _NOT_APPLICABLE not in cells.texts or declaration.is_ordered:
+        return declaration
+    values = values and tuple(dict.fromkeys((*values, _NOT_APPLICABLE)))
+    return evolve(declaration, values=values, most_values=most and most + 1)
 
 
 def _final_texts(declaration: Declaration, cells: Cells) -> Cells:
-    gaps = ("?",) if declaration.kind is Kind.NOMINAL else ("?", _NOT_APPLICABLE)
-    return evolve(cells, texts=[None if text in gaps else text for text in cells.texts])
+    is_value = declaration.kind is Kind.NOMINAL and not declaration.is_ordered
+    is_value = is_value or _NOT_APPLICABLE in (declaration.values or ())
+    marks = ("?",) if is_value else ("?", _NOT_APPLICABLE)
+    return evolve(cells, texts=[None if text in marks else text for text in cells.texts])
 
 
 def _tokens(line: str, pattern: re.Pattern[str] = _WITH_COLONS) -> list[tuple[str, str]]:
@@ -72,7 +90,7 @@ def _tokens(line: str, pattern: re.Pattern[str] = _WITH_COLONS) -> list[tuple[st
     return tokens
 
 
-def _rows(source: Source, width: int, has_times: bool) -> Iterator[Record]:
+def _rows(source: Source, width: int, has_colons: bool) -> Iterator[Record]:
     """Tokens are simply counted, so a row may span lines. It may not begin in the middle of one."""
     waiting: list[str] = []
     first = 0
@@ -80,7 +98,7 @@ def _rows(source: Source, width: int, has_times: bool) -> Iterator[Record]:
         first = first if waiting else number
         if _NOT_PLAIN.search(line):
             tokens = [
-                text for text, _ in _tokens(line, _WITHOUT_COLONS if has_times else _WITH_COLONS)
+                text for text, _ in _tokens(line, _WITHOUT_COLONS if has_colons else _WITH_COLONS)
             ]
         else:
             tokens = [text.strip() for text in line.split(",")]
@@ -120,8 +138,8 @@ def _entries(names: Source) -> Iterator[tuple[int, str | None, list[str]]]:
         raise names.error(first, "this entry never ends")
 
 
-def _declarations(names: Source) -> tuple[list[Declaration], int]:
-    """The columns in the data's order, and the class's place among them."""
+def _declarations(names: Source) -> tuple[list[Declaration], int, bool]:
+    """The columns in the data's order, the class's place among them, and whether this is C5.0."""
     entries = _entries(names)
     line, name, classes = next(entries, (None, None, []))
     if name is not None:
@@ -132,8 +150,13 @@ def _declarations(names: Source) -> tuple[list[Declaration], int]:
     for number, name, values in entries:
         if name is None:
             raise names.error(number, f"expected 'name: ...' as in C4.5, not {values[0][:60]!r}")
-        if name in ("attributes included", "attributes excluded"):
-            declarations = _restricted(declarations, name.endswith("included"), {*values}, classes)
+        if name.lower() in ("attributes included", "attributes excluded"):
+            try:
+                declarations = _restricted(
+                    declarations, "included" in name.lower(), values, classes
+                )
+            except LeafruleError as error:
+                raise names.error(number, str(error)) from None
         elif (twice := repeated(values)) is not None:
             raise names.error(number, f"{name!r} lists {twice!r} twice")
         elif declaration := _declaration(name, values):
@@ -147,48 +170,44 @@ def _declarations(names: Source) -> tuple[list[Declaration], int]:
     if len(classes) == 1:
         if classes[0] not in declared:
             raise names.error(line, f"the target {classes[0][:60]!r} is not declared")
-        return declarations, declared.index(classes[0])
+        return declarations, declared.index(classes[0]), True
     if (twice := repeated(classes)) is not None:
         raise names.error(line, f"the class {twice!r} is listed twice")
     target = "Class"
     while target in declared:
         target += "'"
-    return [*declarations, Declaration(target, values=tuple(classes))], len(declarations)
+    return [*declarations, Declaration(target, values=tuple(classes))], len(declarations), False
 
 
 def _restricted(
-    declarations: list[Declaration], included: bool, listed: set[str], classes: list[str]
+    declarations: list[Declaration], included: bool, listed: list[str], classes: list[str]
 ) -> list[Declaration]:
+    declared = [each.name for each in declarations]
+    places = {find_name(name, declared, "attribute") for name in listed}
     return [
         each
-        if (each.name in listed) == included or [each.name] == classes or each.name == _WEIGHT
+        if (place in places) == included or [each.name] == classes
         else Declaration(each.name, unused="the names file excludes it")
-        for each in declarations
+        for place, each in enumerate(declarations)
     ]
 
 
 def _declaration(name: str, values: list[str]) -> Declaration | None:
     if len(values) > 1:
-        return Declaration(name, values=(values[0].removeprefix("[ordered]").strip(), *values[1:]))
-    if found := re.fullmatch(r"discrete ([2-9]|[1-9][0-9]{1,8})", values[0]):
+        first, is_ordered = re.subn(r"(?i)^\[ordered\] *", "", values[0])
+        return Declaration(name, values=(first, *values[1:]), is_ordered=bool(is_ordered))
+    if found := re.fullmatch(r"(?i)discrete ([2-9]|[1-9][0-9]{1,8})", values[0]):
         return Declaration(name, most_values=int(found[1]))
     return {
-        "continuous": Declaration(name, Kind.NUMERIC),
+        "continuous": Declaration(name, Kind.NUMERIC, is_weight=name.lower() == "case weight"),
         "time": Declaration(name, Kind.NUMERIC, parse=_seconds),
-        "date": Declaration(name, Kind.DATE, parse=_date),
-        "timestamp": Declaration(name, Kind.DATE, parse=_date),
+        "date": Declaration(name, Kind.DATE, parse=read_iso_date),
+        "timestamp": Declaration(name, Kind.DATE, parse=read_iso_date),
         "ignore": Declaration(name, unused="the names file says to ignore it"),
         "label": Declaration(name, unused="it is a label"),
     }.get(values[0].lower())
 
 
-def _date(text: str) -> float:
-    found = read_date(text, "dmy") if text[:4].isdigit() else None
-    if found is None:
-        raise ValueError(text)
-    return found[0]
-
-
 def _seconds(text: str) -> float:
     """A time of day, as the seconds since midnight."""
-    return math.floor(_date(f"1970-01-01 {text}")) / 1000
+    return math.floor(read_iso_date(f"1970-01-01 {text}")) / 1000

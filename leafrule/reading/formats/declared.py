@@ -1,4 +1,4 @@
-"""What ARFF and C4.5 files share: columns whose kinds are declared before the data."""
+"""What ARFF, C4.5 and Orange files share: columns whose kinds are declared before the data."""
 
 import math
 from array import array
@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable
 from leafrule_engine.data.attribute import Kind
 from leafrule_engine.data.names import list_some
+from leafrule_engine.data.spelling import read_date
 from leafrule_engine.data.text import normal_form
 from leafrule_engine.runtime.buffers import positions_of, take
 
@@ -21,11 +22,14 @@ class Declaration:
     most_values: int | None = None
     parse: Callable[[str], float] = float  # Raises ValueError for a bad number or date.
     unused: str | None = None
+    is_ordered: bool = False
+    is_weight: bool = False
 
     def apply(self, table: RawTable, cells: Cells) -> RawColumn:
         """Check a column against this declaration. Its texts are final, with None for missing."""
         if self.kind is not Kind.NOMINAL:
-            return Numbers(self.name, take(self._numbers(table, cells), cells.codes), self.kind)
+            numbers = take(self._numbers(table, cells), cells.codes)
+            return Numbers(self.name, numbers, self.kind, unused=self.unused)
         known = [text for text in cells.texts if text is not None]
         values = tuple(dict.fromkeys(known)) if self.values is None else self.values
         if self.most_values is not None and len(values) > self.most_values:
@@ -41,7 +45,13 @@ class Declaration:
             if text is not None and normal_form(text) not in places:
                 raise self._error(table, cells, code, f"is not among {list_some(values)}")
             lookup.append(len(values) if text is None else places[normal_form(text)])
-        return Cells(self.name, [*values, None], take(lookup, cells.codes), declared=True)
+        return Cells(
+            self.name,
+            [*values, None],
+            take(lookup, cells.codes),
+            declared=True,
+            ordered=self.is_ordered,
+        )
 
     def _numbers(self, table: RawTable, cells: Cells) -> "array[float]":
         numbers = array("d")
@@ -58,6 +68,28 @@ class Declaration:
     def _error(self, table: RawTable, cells: Cells, code: int, fault: str) -> Exception:
         row = positions_of(code, cells.codes)[0]
         return table.error(row, f"{(cells.texts[code] or '')[:60]!r} in {self.name!r} {fault}")
+
+
+def declare(
+    table: RawTable, declarations: Sequence[Declaration | None], columns: Sequence[RawColumn]
+) -> None:
+    """Give a table these columns, each checked against its declaration if it has one."""
+    table.declares_kinds, table.columns, table.places = True, [], None
+    for declaration, column in zip(declarations, columns, strict=True):
+        if declaration and isinstance(column, Cells):
+            column = declaration.apply(table, column)
+        if declaration and declaration.is_weight and isinstance(column, Numbers):
+            table.weights = column.values
+            table.target -= len(table.columns) < table.target
+        else:
+            table.columns.append(column)
+
+
+def read_iso_date(text: str) -> float:
+    found = read_date(text, "dmy") if text[:4].isdigit() else None
+    if found is None:
+        raise ValueError(text)
+    return found[0]
 
 
 def repeated(values: Sequence[str]) -> str | None:

@@ -9,62 +9,85 @@ from itertools import chain, islice
 from typing import Any
 
 from example_class import LeafruleError
-from leafrule.reading.formats.header import find_header, span, usual_width
+from leafrule.reading.formats.header import Header, find_header, span, usual_width
+from leafrule.reading.formats.orange import apply_orange_header, has_orange_header
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import RawColumn, RawTable, Record, collect
 from leafrule.reading.source import Source
+from leafrule.wording import counted
 
 _HEAD_LINES = 200
 _HEAD_CHARACTERS = 300_000
 _MARKS = ("|", ",", ";", "\t")  # In rising order of trust, should two fit equally.
 _WIDE_SPACES, _SPACES, _NO_SEPARATOR = "  ", " ", "\x1f"
 _SPACE_RUNS = {_WIDE_SPACES: r"[ \t]{2,}|\t", _SPACES: r"[ \t]+"}
+_WEKA = "','"  # Commas, and cells between apostrophes.
+_APOSTROPHES = re.compile(r"(?<![^,\n]) *'((?:[^'\\\n]|\\.)*)' *(?![^,\n])")
 _END = "\0"  # A line that no text has. If a quote is left open, it disappears into that cell.
 
 
 def read_delimited(source: Source, options: ReadOptions, expected: Collection[str]) -> RawTable:
-    """`expected` holds the names of a model's columns, which help to recognise a lone column."""
+    """`expected` holds the names of a model's columns. With them, a row of blanks is a row too."""
     lines = _first_lines(source)
-    separator = _choose_separator(lines, expected)
+    separator = _WEKA if _is_from_weka(lines) else _choose_separator(lines, expected)
     head = _cut_leniently(lines, separator)
-    if len(head) < 2:  # Let a fault in the first rows be the one that is reported.
-        head = list(islice(_records(source, source.lines(), separator), _HEAD_LINES))
-    first, names, notes = find_header(source, head, options.header)
+    if len(head) < source.skip + 2:  # Let a fault in the first rows be the one that is reported.
+        head = list(islice(_records(source, source.lines(), separator), len(lines)))
+    if is_orange := has_orange_header(head, source.suffix):
+        first, names, notes = Header(3, [cell.strip() for cell in head[0][1]], [])
+    else:
+        first, names, notes = find_header(source, head, options.header)
     has_header = options.header is not False
     if not has_header:
         names = [""] * max(len(names), usual_width([cells for _, cells in head])[0])
     width = len(names)
-    least = span(names) or span(head[first][1])
-    records = partial(_rows, source, separator, first, least, width, has_header)
+    least = span(names) or next(filter(None, (span(cells) for _, cells in head[first:])))
+    records = partial(_rows, source, separator, first, least, width, has_header, bool(expected))
     columns: list[RawColumn] | None = None
-    if source.is_large and separator in _MARKS and first < len(head):
+    if source.is_large and separator in _MARKS and first < len(head) and not is_orange:
         from leafrule.reading.formats.large import cut_large
 
         sample = [cells for _, cells in head[first:] if len(cells) == width]
         columns = cut_large(source, head[first][0] - 1, separator, names, sample, options)
-    hint = {",": ".", ";": ","}.get(separator)
+    hint = {",": ".", _WEKA: ".", ";": ","}.get(separator)
     columns = columns or list(collect(names, records(), source.size))
-    return RawTable(
+    table = RawTable(
         source.name, columns, records, decimal_hint=hint, notes=notes, places=list(range(width))
     )
+    if is_orange:
+        apply_orange_header(table, head)
+    return table
+
+
+def _is_from_weka(lines: list[str]) -> bool:
+    """Weka puts cells between apostrophes, and leaves no other quote outside them."""
+    text = "".join(lines)
+    rest, cells = _APOSTROPHES.subn("", text) if "'" in text and "," in text else ("", 0)
+    return cells > 0 and "'" not in rest and '"' not in rest
 
 
 def _first_lines(source: Source) -> list[str]:
     lines, characters = [], 0
-    for line in islice(source.lines(), _HEAD_LINES):
+    for line in islice(source.lines(), source.skip + _HEAD_LINES):
         lines.append(line)
         characters += len(line)
-        if characters > _HEAD_CHARACTERS and len(lines) > 10:
+        if characters > _HEAD_CHARACTERS and len(lines) > source.skip + 10:
             break
     return lines
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
+    if separator == _WEKA:
+        lines, separator = (_APOSTROPHES.sub(_double_quoted, line) for line in lines), ","
     if separator in _SPACE_RUNS:
-        gap = re.compile(rf'("[^"]*")|{_SPACE_RUNS[separator]}')
-        lines = (gap.sub(lambda found: found[1] or "\t", line.strip()) + "\n" for line in lines)
+        run = re.compile(rf'("[^"]*")|{_SPACE_RUNS[separator]}')
+        lines = (run.sub(lambda found: found[1] or "\t", line.strip()) + "\n" for line in lines)
         separator = "\t"
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _double_quoted(found: re.Match[str]) -> str:
+    return '"' + re.sub(r"\\(.)", r"\1", found[1]).replace('"', '""') + '"'
 
 
 def _records(source: Source, lines: Iterable[str], separator: str) -> Iterator[Record]:
@@ -119,16 +142,30 @@ def _choose_separator(lines: list[str], expected: Collection[str]) -> str:
 
 
 def _rows(
-    source: Source, separator: str, skip: int, least: int, width: int, has_header: bool
+    source: Source,
+    separator: str,
+    skip: int,
+    least: int,
+    width: int,
+    has_header: bool,
+    keeps_blanks: bool,
 ) -> Iterator[Record]:
-    """The data, `width` cells to a row. Empty cells at the end of a row may be spare or left off."""
+    """The data, `width` cells to a row. Empty cells at the end of a row may be spare or left off.
+
+    In a lone column, an empty line is a blank cell, unless only empty lines follow.
+    """
+    empty_lines: list[Record] = []
     for record in islice(_records(source, source.lines(), separator), skip, None):
         line, cells = record
+        if empty_lines and cells:
+            yield from empty_lines
+            empty_lines.clear()
         if len(cells) == width:
             yield record
-        elif span(cells):
-            if len(cells) < least or span(cells) > width:
-                count = f"{len(cells)} cell{'s' * (len(cells) != 1)}"
-                first = "the header" if has_header else "the first row"
-                raise source.error(line, f"{count}, but {first} has {least}")
+        elif span(cells) and (len(cells) < least or span(cells) > width):
+            first = "the header" if has_header else "the first row"
+            raise source.error(line, f"{counted(len(cells), 'cell')}, but {first} has {least}")
+        elif span(cells) or (keeps_blanks and len(cells) > 1):
             yield line, (cells + [""] * width)[:width]
+        elif keeps_blanks and width == 1:
+            empty_lines.append((line, [""]))

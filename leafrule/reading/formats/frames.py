@@ -1,15 +1,23 @@
 """Tables that are already in memory: data frames, NumPy arrays and lists of dicts."""
 
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from example_class import LeafruleError
 from leafrule.extras import require
-from leafrule.reading.raw import Cells, Numbers, RawColumn, RawTable, dictionary_of, from_objects
-from leafrule_engine.data.attribute import Kind
-from leafrule_engine.data.text import as_text
+from leafrule.reading.formats import arrays
+from leafrule.reading.raw import (
+    Cells,
+    Numbers,
+    RawColumn,
+    RawTable,
+    nested_column,
+    objects_column,
+)
+from leafrule_engine.data.text import as_text, plain
 from leafrule_engine.runtime import threads
 
 _ROWS_PER_BLOCK = 8192  # An array is turned a block at a time, which stays in the cache.
@@ -19,25 +27,23 @@ def read_memory(data: Any) -> RawTable:
     if is_frame(data):
         return RawTable("the data frame", frame_columns(data))
     rows = list(data) if isinstance(data, Iterable) else [data]
-    if not all(isinstance(row, Mapping) for row in rows):
-        raise LeafruleError(
-            f"expected a file's name, a data frame or a list of dicts, not {type(data).__name__}"
-        )
+    if not all(hasattr(row, "keys") for row in rows):
+        raise _no_table(data)
+    rows = [row if isinstance(row, dict) else dict(row) for row in rows]
     names = dict.fromkeys(name for row in rows for name in row)
     columns = [objects_column(str(name), [row.get(name) for row in rows]) for name in names]
     return RawTable("the list", columns)
 
 
+def _no_table(data: object) -> LeafruleError:
+    wanted = "a file's name, a data frame or a list of dicts"
+    return LeafruleError(f"expected {wanted}, not a {type(data).__name__}")
+
+
 def is_frame(data: object) -> bool:
+    if hasattr(type(data), "collect"):
+        raise LeafruleError(f"a {type(data).__name__} holds no rows yet; pass what collect() gives")
     return hasattr(data, "columns")
-
-
-def objects_column(name: str, values: Iterable[Any]) -> RawColumn:
-    try:
-        keys = (str(x) if isinstance(x, bool) else x for x in values)  # As a key, True is 1.
-        return from_objects(name, *dictionary_of(keys))
-    except TypeError:
-        raise TypeError(f"{name!r}: each argument must be a string or a number") from None
 
 
 def is_series(data: object) -> bool:
@@ -46,107 +52,108 @@ def is_series(data: object) -> bool:
 
 def frame_columns(frame: Any, only: Collection[int] | None = None) -> list[RawColumn]:
     """A frame's columns, or only those at some places."""
-    if _is_pandas(frame):
-        named = frame.items()
-    else:
-        frame = _narwhals().from_native(frame, eager_only=True)
-        named = ((series.name, series) for series in frame.iter_columns())
-    return [
-        series_column(str(name), series)
-        for place, (name, series) in enumerate(named)
-        if only is None or place in only
-    ]
+    places = range(len(frame.columns)) if only is None else sorted(only)
+    if _is_from("pandas", frame, "DataFrame"):
+        return _pandas_columns(frame, places)
+    if _is_from("pyarrow", frame, "Table", "RecordBatch"):
+        from leafrule.reading.formats.arrow import arrow_columns
+
+        return arrow_columns(frame.select(list(places)))
+    try:
+        columns = list(_narwhals().from_native(frame, eager_only=True).iter_columns())
+    except TypeError:
+        raise _no_table(frame) from None
+    return [_narwhals_column(str(columns[place].name), columns[place]) for place in places]
 
 
 def series_column(name: str, series: Any) -> RawColumn:
-    # Going through narwhals would take pandas as long as learning from a few thousand rows.
-    if _is_pandas(series):
-        return _pandas_column(sys.modules["pandas"], name, series)
-    return _narwhals_column(_narwhals(), name, _narwhals().from_native(series, series_only=True))
+    if _is_from("pandas", series, "Series"):
+        return _pandas_column(name, series)
+    return _narwhals_column(name, _narwhals().from_native(series, series_only=True))
 
 
-def _is_pandas(data: object) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(data, pandas.DataFrame | pandas.Series)
+def _is_from(library: str, data: object, *classes: str) -> bool:
+    module = sys.modules.get(library)
+    return module is not None and isinstance(data, tuple(getattr(module, c) for c in classes))
 
 
 def _narwhals() -> Any:
     return require("narwhals", "sklearn", "reading a data frame")
 
 
-def _declared(name: str, categories: Iterable[object], codes: Any) -> Cells:
-    return Cells(name, [*map(as_text, categories), None], codes, declared=True)
-
-
-def _pandas_column(pandas: Any, name: str, series: Any) -> RawColumn:
-    """pandas codes a missing value as -1, which picks the None at the end of a list."""
-    dtype = series.dtype
-    if isinstance(dtype, pandas.CategoricalDtype):
-        return _declared(name, dtype.categories.tolist(), _packed(series.array.codes))
-    if dtype.kind in "iuf":
-        is_numpy = not isinstance(dtype, pandas.api.extensions.ExtensionDtype)
-        values = (
-            series.to_numpy() if is_numpy else series.to_numpy("float64", na_value=float("nan"))
-        )
-        return array_column(name, values)
-    if dtype.kind in "Mm" and not isinstance(dtype, pandas.ArrowDtype):
-        in_utc = series.dt.tz_convert(None) if getattr(dtype, "tz", None) else series
-        return array_column(name, in_utc.to_numpy())
-    try:
-        codes, values = pandas.factorize(series)
-    except TypeError:
-        return objects_column(name, series)
-    return from_objects(name, [*values.tolist(), None], codes)
-
-
-def _narwhals_column(narwhals: Any, name: str, series: Any) -> RawColumn:
-    dtype = series.dtype
-    if dtype.is_numeric():
-        return array_column(name, series.cast(narwhals.Float64).to_numpy())
-    if dtype in (narwhals.Datetime, narwhals.Date, narwhals.Duration):
-        return array_column(name, series.to_numpy())
-    is_enum = dtype == narwhals.Enum
-    if is_enum or dtype == narwhals.Categorical:
-        series = series.cast(narwhals.String)
-    values = (
-        list(dtype.categories)
-        if is_enum
-        else series.drop_nulls().unique(maintain_order=True).to_list()
-    )
-    if not values:
-        return objects_column(name, [None] * len(series))
-    places = series.replace_strict(values, range(len(values)), return_dtype=narwhals.Int32)
-    codes = _packed(places.fill_null(-1).to_numpy())
-    return _declared(name, values, codes) if is_enum else from_objects(name, [*values, None], codes)
+def _declared(name: str, categories: Iterable[object], codes: Any, ordered: bool) -> Cells:
+    """A missing value's code is -1, which picks the None at the end."""
+    texts = [*(as_text(plain(each)) for each in categories), None]
+    return Cells(name, texts, _packed(codes), declared=True, ordered=ordered)
 
 
 def _packed(vector: Any) -> Any:
     return vector if vector.flags.c_contiguous else vector.copy()
 
 
+def _pandas_columns(frame: Any, places: Collection[int]) -> list[RawColumn]:
+    """Going through narwhals would take pandas as long as learning from a few thousand rows."""
+    wanted = set(places)
+    return [
+        _pandas_column(str(name), series)
+        for place, (name, series) in enumerate(frame.items())
+        if place in wanted
+    ]
+
+
+def _pandas_column(name: str, series: Any) -> RawColumn:
+    pandas, dtype = sys.modules["pandas"], series.dtype
+    if not isinstance(dtype, pandas.api.extensions.ExtensionDtype):
+        return array_column(name, series.to_numpy())
+    if isinstance(dtype, pandas.CategoricalDtype):
+        return _declared(name, dtype.categories.array, series.array.codes, bool(dtype.ordered))
+    if isinstance(dtype, pandas.ArrowDtype):
+        return frame_columns(sys.modules["pyarrow"].table({name: series}))[0]
+    if dtype.kind in "iuf":
+        stored = getattr(dtype, "numpy_dtype", None) or dtype.subtype  # The latter if sparse.
+        floats = series.to_numpy(stored if dtype.kind == "f" else "f8", na_value=float("nan"))
+        return _numbers(name, floats, series if dtype.kind != "f" else None)
+    if dtype.kind == "M":
+        return array_column(name, series.dt.tz_convert(None).to_numpy())
+    return array_column(name, series.to_numpy(object))
+
+
+def _numbers(name: str, floats: Any, whole_numbers: Any) -> RawColumn:
+    if whole_numbers is None:
+        return array_column(name, floats)
+    return Numbers(name, _packed(floats), as_typed=partial(arrays.typed, name, whole_numbers))
+
+
+def _narwhals_column(name: str, series: Any) -> RawColumn:
+    narwhals, dtype = _narwhals(), series.dtype
+    if dtype.is_numeric():
+        floats = series if dtype.is_float() else series.cast(narwhals.Float64)
+        return _numbers(name, floats.to_numpy(), series if dtype.is_integer() else None)
+    if dtype in (narwhals.Datetime, narwhals.Date, narwhals.Duration):
+        return array_column(name, series.to_numpy())
+    if dtype.is_nested():
+        return nested_column(name, len(series))
+    is_enum, is_category = dtype == narwhals.Enum, dtype == narwhals.Categorical
+    if not (is_enum or is_category or dtype == narwhals.String) or series.is_null().all():
+        return objects_column(name, series.to_list())
+    series = series.cast(narwhals.String)
+    found = dtype.categories if is_enum else series.drop_nulls().unique(maintain_order=True)
+    values = list(found)
+    places = series.replace_strict(values, range(len(values)), return_dtype=narwhals.Int32)
+    codes = _packed(places.fill_null(-1).to_numpy())
+    if is_enum or is_category:
+        return _declared(name, values, codes, is_enum)
+    return Cells(name, [*values, None], codes)
+
+
 def array_column(name: str, vector: Any) -> RawColumn:
     """A NumPy vector."""
-    import numpy as np
-
-    if vector.dtype.kind == "M":
-        since = vector.astype("datetime64[us]") - np.datetime64(0, "us")
-        return Numbers(name, since / np.timedelta64(1, "ms"), Kind.DATE)
-    if vector.dtype.kind == "m":
-        return Numbers(name, vector / np.timedelta64(1, "s"))
-    if vector.dtype.kind in "iuf":
-        digits = None if vector.dtype.kind == "f" else partial(_whole_numbers, name, vector)
-        return Numbers(name, np.require(vector, np.float64, ["C", "A"]), as_typed=digits)
-    if vector.dtype.kind == "b":
-        first = bool(vector[:1].any())
-        return Cells(name, [str(first), str(not first)], (vector != first).astype(np.intc))
-    if pandas := sys.modules.get("pandas"):  # Its hash table is quicker than a dict.
-        return _pandas_column(pandas, name, pandas.Series(vector, dtype=object, copy=False))
-    return objects_column(name, vector.tolist())
-
-
-def _whole_numbers(name: str, vector: Any) -> Cells:
-    values, codes = dictionary_of(vector.tolist())
-    return Cells(name, list(map(str, values)), codes)
+    if vector.dtype.kind in "OU" and (pandas := sys.modules.get("pandas")):
+        with suppress(TypeError):  # Its hash table is quicker than a dict, but takes True for 1.
+            codes, values = pandas.factorize(vector.astype(object, copy=False))
+            if {*map(type, values)} <= {str}:
+                return Cells(name, [*values, None], codes)
+    return arrays.array_column(name, vector)
 
 
 def array_columns(
@@ -159,12 +166,14 @@ def array_columns(
     if matrix.dtype.kind not in "iuf" or matrix.flags.f_contiguous:
         return [array_column(names[place], matrix[:, place]) for place in places]
     turned = np.empty((len(places), len(matrix)))
+    is_narrow = matrix.dtype.kind == "f" and matrix.itemsize < 8
 
     def turn(part: range) -> None:
         for first in part[::_ROWS_PER_BLOCK]:
             block = slice(first, min(first + _ROWS_PER_BLOCK, part.stop))
             for column, place in zip(turned, places, strict=True):
-                column[block] = matrix[block, place]
+                cells = matrix[block, place]
+                column[block] = arrays.short_decimals(cells) if is_narrow else cells
 
     workers = threads.worker_count(n_jobs) if turned.size > threads.WORTH_SHARING else 1
     threads.side_by_side(turn, threads.shares(len(matrix), workers))

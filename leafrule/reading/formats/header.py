@@ -13,10 +13,9 @@ from leafrule_engine.data.spelling import MISSING_SPELLINGS, is_date, is_number
 _DATA_LIKE = 2 / 3  # A first row with this share of cells like the rows below is no header.
 _ENOUGH_ROWS = 5  # To tell a header from a row whose values happen not to come again.
 _MOST_TITLES = 8  # Export lines that are as wide as the table.
-_TITLE_SIGN = re.compile(  # Cells that titles and export lines have, and headers seldom do.
-    r".*:|report|(exported|generated|printed) (at|by|on)"
-    r"|(q[1-4]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} 20\d\d",
-    re.IGNORECASE,
+_EXPORT_SIGN = re.compile(r"(exported|generated|printed)( at| by| on|:).*", re.IGNORECASE)
+_TITLE_SIGN = re.compile(  # Cells that titles have, and headers seldom do.
+    r".*:|(q[1-4]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6} 20\d\d", re.IGNORECASE
 )
 
 
@@ -48,18 +47,22 @@ def find_header(source: Source, head: list[Record], header: bool | None) -> Head
     rows = [[cell.strip() for cell in head[place][1]] for place in places]
     if header is False:
         found = next((n for n, cells in enumerate(rows) if not _is_title(cells, rows)), 0)
-        return Header(places[found], [""] * len(rows[found]), _skipped(found, "data"))
+        return Header(
+            places[found] if found else source.skip,
+            [""] * len(rows[found]),
+            _skipped(found, "data"),
+        )
     found = _header_among(rows, places)
     if header is None and (later := _later_names(rows, found)):
         above = [cell for cells in rows[found:later] for cell in cells]
-        if any(_TITLE_SIGN.fullmatch(cell) or is_date(cell) for cell in above):
+        is_title = any(_TITLE_SIGN.fullmatch(cell) or is_date(cell) for cell in above)
+        over_numbers = _stands_over_numbers(rows[later], rows[later + 1 :])
+        if any(map(_EXPORT_SIGN.fullmatch, above)) or (is_title and over_numbers):
             found = later
-        elif _stands_over_numbers(rows[later], rows[later + 1 :]):
-            raise source.error(
-                head[places[later]][0],
-                "this looks like a second row of names or units; "
-                "keep one header, or pass --header if it is data",
-            )
+        elif is_title or over_numbers:
+            line = head[places[later]][0]
+            advice = f"keep one header, pass --skip {line - 1} if it is the header, or --header if it is data"
+            raise source.error(line, f"this looks like a second row of names or units; {advice}")
     if header is None and _looks_like_data(rows[found], rows[found + 1 :]):
         raise source.error(
             head[places[found]][0],

@@ -6,21 +6,25 @@ the caller gets None and reads the file itself, so results and messages do not d
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import IO, Any
 
-from attrs import frozen
+from attrs import define, evolve, field
 
+from leafrule.reading.formats.arrow import from_arrow
 from leafrule.reading.options import ReadOptions
-from leafrule.reading.raw import Cells, Numbers, RawColumn, from_objects
+from leafrule.reading.raw import Cells, Numbers, RawColumn
 from leafrule.reading.source import Source
-from leafrule_engine.data.spelling import MISSING_SPELLINGS, plain_kind
+from leafrule_engine.data.spelling import MISSING_SPELLINGS
 from leafrule_engine.runtime.buffers import is_installed
 
 _RELEASES = 8  # How often freed memory is handed back. Each time is slow.
+_LONE_READINGS = 3  # After so many columns were wanted as text, all are read so at once.
 _UNSAFE_TEXT = re.compile(r'[\n\r\0]|\A +"')  # An open quote, or one after a space.
+_PLAIN = {"int64": r"-?[0-9]{1,15}", "float64": r"-?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?"}
+_TWO_READINGS = r"-?[1-9]\d{0,2}\.\d{3}"
 
 
 def cut_large(
@@ -38,127 +42,132 @@ def cut_large(
     import pyarrow as pa
 
     if declared_numeric is None:
-        gaps = [*MISSING_SPELLINGS, *options.missing]
-        plain = [plain_kind(cells, gaps) for cells in zip(*sample, strict=True)]
-        kinds = [None if kind is float and options.decimal == "," else kind for kind in plain]
+        marks = [*MISSING_SPELLINGS, *options.missing]
+        types = [_plain_type(cells, marks, options) for cells in zip(*sample, strict=True)]
     else:
-        gaps, kinds = ["?"], [float if numeric else None for numeric in declared_numeric]
-    cutter = _Cutter(source, skip_lines, separator, names, gaps, declared_numeric is None)
-    while True:
-        try:
-            return cutter.cut(dict(enumerate(kinds)))
-        except pa.ArrowInvalid as error:
-            # A column that began as plain numbers may hold something else further down.
-            found = re.match(r"In CSV column #(\d+)", str(error))
-            if not found or kinds[int(found[1])] is None:
-                return None
-            kinds[int(found[1])] = None
-        except UnicodeError:
-            return None
+        marks, types = ["?"], ["float64" if numeric else None for numeric in declared_numeric]
+    cutter = _Cutter(source, skip_lines, separator, names, marks, declared_numeric is None)
+    try:
+        return cutter.cut(types)
+    except (pa.ArrowInvalid, UnicodeError, csv.Error):
+        return None
 
 
-@frozen
+def _plain_type(cells: Sequence[str], marks: Collection[str], options: ReadOptions) -> str | None:
+    """Arrow's type, if these are many different numbers that every convention reads one way."""
+    texts = set(cells).difference(marks)
+    if len(texts) < max(2, len(cells) // 4):
+        return None
+    found = next(
+        (k for k, form in _PLAIN.items() if all(map(re.compile(form).fullmatch, texts))), None
+    )
+    is_settled = any("." in text and not re.fullmatch(_TWO_READINGS, text) for text in texts)
+    return found if found == "int64" or (is_settled and options.decimal != ",") else None
+
+
+@define(eq=False, repr=False)
+class _Watched:
+    """A stream that looks out for what pyarrow alone takes for a number: 0x1F and nan(1)."""
+
+    stream: IO[bytes]
+    is_suspect: bool
+    last_line: bytes = b""
+    closed: bool = False
+
+    def read(self, size: int = -1) -> bytes:
+        block = self.stream.read(size)
+        for part in (self.last_line[-1:] + block[:1], block):
+            signs = (b"0x", b"0X", b"n(", b"N(")
+            self.is_suspect |= any(sign[1] in part and sign in part for sign in signs)
+        start = max(
+            block.rfind(b"\n", -csv.field_size_limit()), block.rfind(b"\r", -csv.field_size_limit())
+        )
+        self.last_line = self.last_line + block if start < 0 else block[start + 1 :]
+        return block
+
+
+@define(eq=False, repr=False)
 class _Cutter:
     source: Source
     skip_lines: int
     separator: str
     names: Sequence[str]
-    gaps: list[str]
+    marks: list[str]
     has_quotes: bool
+    _texts: dict[int, Any] = field(factory=dict)
 
-    def cut(self, kinds: dict[int, type | None]) -> list[RawColumn] | None:
+    def cut(self, types: list[str | None]) -> list[RawColumn] | None:
         import pyarrow as pa
 
         columns: list[RawColumn] = []
-        waiting = self._table(kinds).columns[::-1]
-        for place in kinds:
-            column = from_arrow(self.names[place], waiting.pop())  # Each is freed in its turn.
-            if len(waiting) % (1 + len(kinds) // _RELEASES) == 0:
+        waiting = self._typed(types)[::-1]
+        for place, name in enumerate(self.names):
+            column = from_arrow(name, waiting.pop())  # Each is freed in its turn.
+            if len(waiting) % (1 + len(types) // _RELEASES) == 0:
                 pa.default_memory_pool().release_unused()
             if isinstance(column, Cells) and not _is_safe(column):
                 return None
             if isinstance(column, Numbers) and self.has_quotes:
-                column = Numbers(column.name, column.values, as_typed=partial(self._text, place))
+                column = evolve(column, as_typed=partial(self._text, place))
             columns.append(column)
         return columns
 
-    def _text(self, place: int) -> Cells:
-        return from_arrow(self.names[place], self._table({place: None}).column(0)).cells()
+    def _typed(self, types: list[str | None]) -> list[Any]:
+        """A column that began as plain numbers may hold something else further down."""
+        import pyarrow as pa
 
-    def _table(self, kinds: dict[int, type | None]) -> Any:
+        with suppress(pa.ArrowInvalid):
+            columns, is_suspect = self._read(dict(enumerate(types)))
+            if not (is_suspect and any(types)):
+                return columns
+        from pyarrow import compute
+
+        columns, _ = self._read({place: each and "string" for place, each in enumerate(types)})
+        marks = pa.array(self.marks)
+        for place, (column, wanted) in enumerate(zip(columns, types, strict=True)):
+            if wanted:
+                known = compute.if_else(compute.is_in(column, marks), None, column)
+                fits = compute.match_substring_regex(known, f"^{_PLAIN[wanted]}$")
+                columns[place] = known.cast(wanted) if compute.all(fits).as_py() else column
+        return columns
+
+    def _text(self, place: int) -> Cells:
+        if place not in self._texts:
+            places = [place] if len(self._texts) < _LONE_READINGS else range(len(self.names))
+            self._texts.update(zip(places, self._read(dict.fromkeys(places))[0], strict=True))
+        return from_arrow(self.names[place], self._texts[place]).cells()
+
+    def _read(self, types: dict[int, str | None]) -> tuple[list[Any], bool]:
+        """Some columns, as these types or else as text, and whether their numbers are suspect."""
         import pyarrow as pa
         from pyarrow import csv as arrow_csv
 
-        types: dict[type | None, Any] = {
-            float: pa.float64(),
-            int: pa.int64(),
-            None: pa.dictionary(pa.int32(), pa.string()),
-        }
+        text, encoding = pa.dictionary(pa.int32(), pa.string()), self.source.encoding
         with self.source.binary() as stream:
-            return arrow_csv.read_csv(
-                stream,
+            table = arrow_csv.read_csv(
+                watched := _Watched(stream, not "0x".encode(encoding).endswith(b"0x")),
                 arrow_csv.ReadOptions(
                     column_names=list(map(str, range(len(self.names)))),
                     skip_rows=self.skip_lines,
-                    encoding=self.source.encoding.removesuffix("-sig"),
+                    encoding=encoding.removesuffix("-sig"),
                     block_size=max(1 << 20, 2_000 * len(self.names)),
                 ),
                 arrow_csv.ParseOptions(
                     delimiter=self.separator, quote_char=self.has_quotes and '"'
                 ),
                 arrow_csv.ConvertOptions(
-                    column_types={str(place): types[kind] for place, kind in kinds.items()},
-                    include_columns=list(map(str, kinds)),
-                    null_values=self.gaps,
+                    column_types={str(place): each or text for place, each in types.items()},
+                    include_columns=list(map(str, types)),
+                    null_values=self.marks,
                 ),
             )
+        # pyarrow would close a quote in which the file was cut off. This raises csv.Error.
+        last_line = watched.last_line.replace(b"\0", b"").decode("latin-1")
+        next(csv.reader([last_line], delimiter=self.separator, strict=True))
+        return table.columns, watched.is_suspect
 
 
 def _is_safe(column: Cells) -> bool:
     texts = [text for text in column.texts if text]
     too_long = max(map(len, texts), default=0) > csv.field_size_limit()
     return not too_long and not any(map(_UNSAFE_TEXT.search, texts))
-
-
-def from_arrow(name: str, column: Any) -> RawColumn:
-    """A chunked pyarrow column."""
-    import numpy as np
-    import pyarrow as pa
-
-    if pa.types.is_float32(column.type):  # Through its text, or 0.7 would become 0.699999988.
-        column = column.cast(pa.string()).cast(pa.float64())
-    if pa.types.is_floating(column.type):
-        return Numbers(name, _vector(column.chunks, np.float64, np.nan))
-    if pa.types.is_integer(column.type):
-        values = _vector(column.chunks, np.float64, np.nan)
-        return Numbers(name, values, as_typed=lambda: from_arrow(name, column.cast("str")).cells())
-    if not pa.types.is_dictionary(column.type):
-        with suppress(pa.ArrowNotImplementedError):
-            column = column.dictionary_encode()
-    if not pa.types.is_dictionary(column.type):
-        return Cells(name, [None], np.zeros(len(column), np.intc), unused=f"it holds {column.type}")
-    chunks = column.unify_dictionaries().chunks
-    values = chunks[0].dictionary.to_pylist() if chunks else []
-    narrowest = np.min_scalar_type(len(values))
-    codes = _vector([chunk.indices for chunk in chunks], narrowest, len(values))
-    values += [None] * bool(column.null_count)
-    if pa.types.is_string(column.type.value_type):
-        return Cells(name, values, codes)
-    return from_objects(name, values, codes)
-
-
-def _vector(chunks: Sequence[Any], dtype: Any, null: float) -> Any:
-    """Arrow's numbers as one NumPy vector. Arrow's own `to_numpy` would import pandas."""
-    import numpy as np
-
-    vector, start = np.empty(sum(map(len, chunks)), dtype), 0
-    for chunk in filter(len, chunks):
-        (valid, data), first, end = chunk.buffers(), chunk.offset, chunk.offset + len(chunk)
-        part, start = vector[start : start + len(chunk)], start + len(chunk)
-        stored = str(chunk.type).replace("halffloat", "float16")
-        part[:] = np.frombuffer(data, stored, end)[first:]
-        if chunk.null_count:
-            part[
-                np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")[first:end] == 0
-            ] = null
-    return vector
