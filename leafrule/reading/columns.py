@@ -1,13 +1,12 @@
 """Turns a raw column into an attribute and its stored cells. Every format comes through here."""
 
 import math
-from array import array
 from collections.abc import Collection
 from functools import cached_property
 from itertools import filterfalse, repeat
 from typing import Any, cast
 
-from attrs import define
+from attrs import define, evolve, field
 
 from example_class import LeafruleError
 from leafrule.reading.measures import TextColumn
@@ -17,8 +16,8 @@ from leafrule_engine.data.attribute import MAX_VALUES, MISSING, Attribute, Kind
 from leafrule_engine.data.example_set import Column
 from leafrule_engine.data.spelling import BLANKS, means_no_number, read_number
 from leafrule_engine.data.text import as_text, normal_form
-from leafrule_engine.data.vectors import extremes, without
-from leafrule_engine.runtime.buffers import take, view
+from leafrule_engine.data.vectors import extremes, looked_up, without
+from leafrule_engine.runtime.buffers import view
 
 _FIRST_ROWS = 200  # Enough to show whether a column has fractions.
 
@@ -32,6 +31,7 @@ class Interpreter:
     table: RawTable
     options: ReadOptions
     infers: bool = True  # False: text is nominal, however it looks, and messages name no options.
+    _texts: dict[Cells, list[str | None]] = field(factory=dict, init=False)  # The last column's.
 
     def column(
         self, raw: RawColumn, kind: Kind | None = None, trained: Attribute | None = None
@@ -56,9 +56,11 @@ class Interpreter:
         reading = None if is_nominal else self._text_column(cells, texts, trained).read(kind)
         if reading is None:
             return self._nominal(cells, texts)
-        lookup = array("d", map(cast(Any, reading.values).get, texts, repeat(math.nan)))
-        values, unit = take(lookup, cells.codes), max(reading.units, default="")
-        return self._measured(raw.name, reading.kind, values, reading.spelling, unit)
+        lookup = list(map(cast(Any, reading.values).get, texts, repeat(math.nan)))
+        values, unit = looked_up(lookup, cells.codes, "d"), max(reading.units, default="")
+        attribute, values = self._measured(raw.name, reading.kind, values, reading.spelling, unit)
+        is_whole = not (attribute.missing or cells.declared)  # Then every text counts, and occurs.
+        return evolve(attribute, range=reading.range if is_whole else None), values
 
     def is_text(self, cells: Cells) -> bool:
         notes = len(self.table.notes)
@@ -72,8 +74,12 @@ class Interpreter:
             cause = f"{cells.name!r} holds lists or the like"
             raise CellTypeError(f"{cause}, but each argument must be a string or a number")
         marks = {*self.options.missing, *(() if cells.declared else BLANKS)}
-        texts = cells.texts if cells.declared else [text and text.strip() for text in cells.texts]
-        return [None if text in marks else text for text in texts]
+        if cells not in self._texts:
+            texts = cells.texts if cells.declared else [t and t.strip() for t in cells.texts]
+            if not marks.isdisjoint(texts):
+                texts = [None if text in marks else text for text in texts]
+            self._texts = {cells: list(texts)}
+        return self._texts[cells]
 
     def _text_column(
         self, cells: Cells, texts: list[str | None], trained: Attribute | None = None
@@ -89,7 +95,7 @@ class Interpreter:
                 texts = [None if text and means_no_number(text) else text for text in texts]
         codes: dict[str, int] = {}
         values: list[str] = []
-        lookup = array("H")
+        lookup = []
         for text in texts:
             code = MISSING if text is None else codes.setdefault(normal_form(text), len(codes))
             if text is not None and code == len(values):
@@ -101,7 +107,7 @@ class Interpreter:
             lookup.append(code)
         marks, ordered = self.options.missing, cells.ordered
         attribute = Attribute(cells.name, Kind.NOMINAL, tuple(values), marks, is_ordered=ordered)
-        return attribute, take(lookup, cells.codes)
+        return attribute, looked_up(lookup, cells.codes, "H")
 
     def _measured(
         self, name: str, kind: Kind, values: Column, spelling: str, unit: str

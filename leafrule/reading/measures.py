@@ -1,5 +1,7 @@
 """Reads a column of text as numbers or dates, under the one convention that fits all of it."""
 
+import math
+import re
 from collections.abc import Callable, Collection
 from itertools import filterfalse
 
@@ -12,7 +14,7 @@ from leafrule_engine.data.attribute import READERS, Attribute, Kind
 from leafrule_engine.data.spelling import (
     depends_on_order,
     doubtful_year,
-    means_no_number,
+    known_texts,
     plain_numbers,
 )
 from leafrule_engine.data.text import as_text
@@ -41,6 +43,11 @@ class Reading:
         if self.kind is Kind.DATE:
             return self.convention * any(map(depends_on_order, self.values))
         return self.convention * (self.convention == "," or "," in "".join(self.values))
+
+    @property
+    def range(self) -> tuple[float, float] | None:
+        numbers = list(filterfalse(math.isnan, self.values.values()))
+        return (min(numbers), max(numbers)) if numbers else None
 
     def asked_for(self) -> str:
         is_date = self.kind is Kind.DATE
@@ -82,7 +89,7 @@ class TextColumn:
         return fits[0] if len(fits) == 1 else None
 
     def _words(self) -> list[str]:
-        return list(filterfalse(means_no_number, filter(None, self.texts)))
+        return known_texts(list(filter(None, self.texts)))
 
     def _one(self, kind: Kind, text: str, convention: str) -> tuple[float, str] | None:
         """A cell that the format held as a number has one reading, whatever the convention."""
@@ -111,7 +118,7 @@ class TextColumn:
             self.options.dates if kind is Kind.DATE else self.options.decimal
         )
         one = self._under(words, kind, stated or first)
-        if stated or (kind is Kind.NUMERIC and not set(".,") & set("".join(words))):
+        if stated or (kind is Kind.NUMERIC and not re.search("[.,]", "".join(words))):
             return one, None
         is_remembered = self.trained and self.trained.spelling == second
         if not (one.strays or is_remembered or all(self._one(kind, w, second) for w in words)):

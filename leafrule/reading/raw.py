@@ -16,7 +16,7 @@ from example_class import LeafruleError
 from leafrule_engine.data.attribute import Attribute, Kind, kind_of
 from leafrule_engine.data.example_set import Column
 from leafrule_engine.data.text import as_number, as_text, plain
-from leafrule_engine.data.vectors import dictionary_of
+from leafrule_engine.data.vectors import dictionary_of, pick
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import take, tally
 
@@ -144,7 +144,7 @@ def collect(names: Sequence[str], records: Iterator[Record], size: int) -> list[
     codes, done = [array("i") for _ in names], 0
     while batch := [cells for _, cells in islice(records, 20 + _CELLS_PER_BATCH // len(names))]:
         for column, known, cells in zip(codes, places, zip(*batch, strict=True), strict=True):
-            column.extend(map(known.__getitem__, cells))
+            column += pick(known, cells, "i")
         done += len(batch) * (len(names) + sum(map(len, batch[0])))
         progress.report("reading", done / (size + 1))
     return [Cells(*parts) for parts in zip(names, map(list, places), codes, strict=True)]

@@ -33,6 +33,7 @@ from leafrule_engine.runtime.buffers import positions_of
 IDENTIFIER_ROWS = 8  # In fewer rows, values may all differ by chance.
 NEARLY_ALL = 0.9
 _FEW_CLASSES = 10
+_PROBE = 200  # A column that begins with so many different numbers is no column of names.
 _FEW_UNITS = 2  # Such as day and days. Seats such as 12A have more.
 _NAME_THE_TARGET = "name the column to predict with --target"
 _OWNERS = "account|case|client|customer|employee|invoice|item|order|passenger|patient|phone|record|row|user"
@@ -96,7 +97,7 @@ def training_examples(table: RawTable, options: ReadOptions) -> ExampleSet:
     return ExampleSet(
         tuple(map(with_range, *zip(*read, strict=True))) if read else (),
         tuple(column for _, column in read),
-        classes,
+        with_range(classes, labels),
         labels,
         read_weights(interpreter, weight),
         tuple(table.notes),
@@ -184,7 +185,7 @@ def _is_text_identifier(interpreter: Interpreter, cells: Cells) -> bool:
     if cells.declared or len(cells.texts) < IDENTIFIER_ROWS * NEARLY_ALL:
         return False
     texts = interpreter.texts(cells)
-    if plain_numbers(list(filter(None, texts)), "."):
+    if plain_numbers(list(islice(filter(None, texts), _PROBE)), "."):
         return False
     known = len(cells) - (sum(compress(cells.counts(), map(not_, texts))) if None in texts else 0)
     different = len(set(texts) - {None})

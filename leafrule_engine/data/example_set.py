@@ -12,7 +12,7 @@ from example_class import Example, LeafruleError
 from leafrule_engine.data.attribute import MAX_VALUES, Attribute, Kind, are_amounts, kind_of
 from leafrule_engine.data.names import find_name
 from leafrule_engine.data.text import as_number, as_text, normal_form, plain
-from leafrule_engine.data.vectors import extremes
+from leafrule_engine.data.vectors import extremes, pick
 
 Column = Any  # An array.array or NumPy vector: 16-bit codes if nominal, otherwise doubles.
 
@@ -55,7 +55,7 @@ class ExampleSet(Sequence[Example]):
         return cls(
             tuple(with_range(*pair) for pair in packed),
             tuple(column for _, column in packed),
-            target,
+            with_range(target, labels),
             labels,
             weights=None if set(weights) == {1.0} else weights,
         )
@@ -82,18 +82,17 @@ class ExampleSet(Sequence[Example]):
     def take(self, rows: Sequence[int]) -> Self:
         """A new set that holds these rows, in this order; or those where a mask is true."""
         rows = rows.tolist() if hasattr(rows, "tolist") else list(rows)
-        if rows and type(plain(rows[0])) is str:  # Truth values, be they Python's or NumPy's.
+        if rows and str(rows[0]) in ("True", "False"):  # Be they Python's or NumPy's.
             if len(rows) != len(self):
                 raise LeafruleError(f"the mask has {len(rows):,} items, for {len(self):,} rows")
             rows = list(compress(range(len(self)), rows))
 
-        def pick(column: Column) -> Column:
-            view = memoryview(column)
-            return array(view.format, map(view.__getitem__, rows))
+        def part(column: Column) -> Column:
+            return pick(memoryview(column), rows, memoryview(column).format)
 
-        weights = None if self.weights is None else pick(self.weights)
-        columns = tuple(map(pick, self.columns))
-        return evolve(self, columns=columns, labels=pick(self.labels), weights=weights)
+        weights = None if self.weights is None else part(self.weights)
+        columns = tuple(map(part, self.columns))
+        return evolve(self, columns=columns, labels=part(self.labels), weights=weights)
 
     def position_of(self, name: str) -> int:
         """Which attribute has this name."""
@@ -117,7 +116,11 @@ def _pack(name: str, given: Iterable[object], is_target: bool = False) -> tuple[
 
 def with_range(attribute: Attribute, column: Column) -> Attribute:
     """The attribute, remembering the least and the greatest number that it is trained on."""
-    return attribute if attribute.is_nominal else evolve(attribute, range=extremes(column))
+    return (
+        attribute
+        if attribute.is_nominal or attribute.range
+        else evolve(attribute, range=extremes(column))
+    )
 
 
 def check_examples(given: object) -> None:

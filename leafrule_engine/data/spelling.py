@@ -27,6 +27,13 @@ def means_no_number(text: str) -> bool:
     return text.casefold() in _NO_NUMBER_FOLDED
 
 
+def known_texts(texts: list[str]) -> list[str]:
+    """Without those that mean no number. All of them have an N or a #, so one look mostly does."""
+    joined = "".join(texts)
+    is_suspect = any(sign in joined for sign in "nN#")
+    return [text for text in texts if not means_no_number(text)] if is_suspect else texts
+
+
 @cache
 def _number_pattern(mark: str) -> re.Pattern[str]:
     group, unit = "[,' ]" if mark == "." else "[.' ]", r"[^-+.,()\d ]{1,3}"

@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
-from numbers import Integral, Number
+from numbers import Number
 from typing import Any, cast
 
 from example_class import LeafruleError
@@ -54,7 +54,11 @@ def plain(value: Any) -> Plain:
     if isinstance(value, date):
         return value.to_pydatetime(warn=False) if hasattr(value, "to_pydatetime") else value
     if isinstance(value, Number) and not isinstance(value, bool | complex):
-        return int(value) if isinstance(value, Integral) else float(cast(float, value))
+        number = cast(float, value)  # Or a Decimal, whose digits a long code needs.
+        is_whole = (
+            not isinstance(number, float) and abs(number) < math.inf and number == int(number)
+        )
+        return int(number) if is_whole else float(number)
     return str(value)
 
 

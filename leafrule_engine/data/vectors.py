@@ -4,17 +4,41 @@ import math
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
-from itertools import compress, count
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import compress, count, islice
+from operator import itemgetter
+from struct import pack
 from typing import Any
 
-from leafrule_engine.runtime.buffers import positions_of
+from leafrule_engine.runtime.buffers import positions_of, take
+
+_BLOCK = 4096
+_WORTH_NUMPY = 300_000  # Rows that repay its import.
+
+
+def pick(items: Any, keys: Sequence[Any], code: str) -> "array[Any]":
+    """`items[key]` for each key. In blocks through `struct`, it is thrice as quick as by `map`."""
+    picked: array[Any] = array(code)
+    for start in range(0, len(keys), _BLOCK):
+        block = keys[start : start + _BLOCK]
+        found = itemgetter(*block)(items) if len(block) > 1 else [items[block[0]]]
+        picked.frombytes(pack(f"{len(block)}{code}", *found))
+    return picked
+
+
+def looked_up(items: Sequence[float], codes: Any, code: str) -> Any:
+    """`items[c]` for each row's code c, as a column with this type code."""
+    if "numpy" in sys.modules or len(codes) > _WORTH_NUMPY:
+        return take(array(code, items), codes)
+    return pick(items, memoryview(codes), code)
 
 
 def dictionary_of(items: Iterable[Hashable]) -> tuple[list[Any], Any]:
     """The different items in order of appearance, and each item's place among them."""
     places: dict[Hashable, int] = defaultdict(count().__next__)
-    codes = array("i", map(places.__getitem__, items))
+    codes, rest = array("i"), iter(items)
+    while block := list(islice(rest, _BLOCK)):
+        codes += pick(places, block, "i")
     return list(places), codes
 
 

@@ -140,6 +140,7 @@ def test_long_whole_numbers_stay_apart_as_categories():
     codes = [2**60, 2**60 + 1, None]
     columns = {"x": codes, "y": ["a"] * 3}
     frame = pd.DataFrame(columns | {"x": pd.array(codes, "Int64")})
+    assert first_column(pd.DataFrame({"x": codes[:2], "y": 1}), nominal="x")[1] == str(2**60 + 1)
     for data in (frame, pl.DataFrame(columns), pa.table(columns), pl.DataFrame(columns).to_dicts()):
         assert first_column(data, nominal="x") == [str(2**60), str(2**60 + 1), None]
 
@@ -161,8 +162,9 @@ def test_categories_keep_their_kind_and_their_order(folder):
     ] * 5
 
 
-def test_an_identifier_with_missing_values_is_left_out_of_a_frame_too():
-    frame = pd.DataFrame({"x": [*(f"t{n}" for n in range(10)), *[None] * 10], "y": "a"})
+@pytest.mark.parametrize("rows", [10, 600])
+def test_an_identifier_with_missing_values_is_left_out_of_a_frame_too(rows):
+    frame = pd.DataFrame({"x": [*(f"t{n}" for n in range(rows)), *[None] * rows], "y": "a"})
     assert read_examples(frame).attributes == ()
 
 

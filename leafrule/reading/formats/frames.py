@@ -14,6 +14,7 @@ from leafrule.reading.raw import (
     Numbers,
     RawColumn,
     RawTable,
+    from_objects,
     nested_column,
     objects_column,
 )
@@ -21,6 +22,8 @@ from leafrule_engine.data.text import as_text, plain
 from leafrule_engine.runtime import threads
 
 _ROWS_PER_BLOCK = 8192  # An array is turned a block at a time, which stays in the cache.
+_SMALL_FRAME = 100_000  # Cells.
+_SHORT = 500  # Rows, which a dict codes in less time than pandas takes to begin.
 
 
 def read_memory(data: Any) -> RawTable:
@@ -93,12 +96,24 @@ def _packed(vector: Any) -> Any:
 
 def _pandas_columns(frame: Any, places: Collection[int]) -> list[RawColumn]:
     """Going through narwhals would take pandas as long as learning from a few thousand rows."""
-    wanted = set(places)
-    return [
-        _pandas_column(str(name), series)
-        for place, (name, series) in enumerate(frame.items())
-        if place in wanted
-    ]
+    names, types = list(map(str, frame.columns.tolist())), frame.dtypes.tolist()
+    # To make a series takes longer than to copy a short column.
+    held, is_small = set(map(str, set(types))), frame.size <= _SMALL_FRAME
+    if is_small and held == {"object"}:
+        matrix = frame.to_numpy()
+        return [array_column(names[n], matrix[:, n]) for n in places]
+    if is_small and held <= {"float64", "int64"}:
+        rows = _packed(frame.to_numpy("float64").T)
+
+        def typed(n: int) -> Cells:
+            return arrays.typed(names[n], frame.iloc[:, n])
+
+        return [
+            Numbers(names[n], rows[n], as_typed=partial(typed, n) if types[n].kind == "i" else None)
+            for n in places
+        ]
+    wanted, named = set(places), enumerate(frame.items())
+    return [_pandas_column(names[n], series) for n, (_, series) in named if n in wanted]
 
 
 def _pandas_column(name: str, series: Any) -> RawColumn:
@@ -115,7 +130,8 @@ def _pandas_column(name: str, series: Any) -> RawColumn:
         return _numbers(name, floats, series if dtype.kind != "f" else None)
     if dtype.kind == "M":
         return array_column(name, series.dt.tz_convert(None).to_numpy())
-    return array_column(name, series.to_numpy(object))
+    codes, values = pandas.factorize(series)
+    return from_objects(name, [*values, None], codes)
 
 
 def _numbers(name: str, floats: Any, whole_numbers: Any) -> RawColumn:
@@ -126,7 +142,7 @@ def _numbers(name: str, floats: Any, whole_numbers: Any) -> RawColumn:
 
 def _narwhals_column(name: str, series: Any) -> RawColumn:
     narwhals, dtype = _narwhals(), series.dtype
-    if dtype.is_numeric():
+    if dtype.is_float() or dtype.is_integer():
         floats = series if dtype.is_float() else series.cast(narwhals.Float64)
         return _numbers(name, floats.to_numpy(), series if dtype.is_integer() else None)
     if dtype in (narwhals.Datetime, narwhals.Date, narwhals.Duration):
@@ -134,21 +150,22 @@ def _narwhals_column(name: str, series: Any) -> RawColumn:
     if dtype.is_nested():
         return nested_column(name, len(series))
     is_enum, is_category = dtype == narwhals.Enum, dtype == narwhals.Categorical
-    if not (is_enum or is_category or dtype == narwhals.String) or series.is_null().all():
+    if is_enum or is_category:
+        series = series.cast(narwhals.String)
+    if series.dtype not in (narwhals.String, narwhals.Boolean) or series.is_null().all():
         return objects_column(name, series.to_list())
-    series = series.cast(narwhals.String)
     found = dtype.categories if is_enum else series.drop_nulls().unique(maintain_order=True)
     values = list(found)
     places = series.replace_strict(values, range(len(values)), return_dtype=narwhals.Int32)
     codes = _packed(places.fill_null(-1).to_numpy())
     if is_enum or is_category:
         return _declared(name, values, codes, is_enum)
-    return Cells(name, [*values, None], codes)
+    return from_objects(name, [*values, None], codes)
 
 
 def array_column(name: str, vector: Any) -> RawColumn:
     """A NumPy vector."""
-    if vector.dtype.kind in "OU" and (pandas := sys.modules.get("pandas")):
+    if vector.dtype.kind in "OU" and len(vector) > _SHORT and (pandas := sys.modules.get("pandas")):
         with suppress(TypeError):  # Its hash table is quicker than a dict, but takes True for 1.
             codes, values = pandas.factorize(vector.astype(object, copy=False))
             if {*map(type, values)} <= {str}:

@@ -79,9 +79,7 @@ class _Watched:
         for part in (self.last_line[-1:] + block[:1], block):
             signs = (b"0x", b"0X", b"n(", b"N(")
             self.is_suspect |= any(sign[1] in part and sign in part for sign in signs)
-        start = max(
-            block.rfind(b"\n", -csv.field_size_limit()), block.rfind(b"\r", -csv.field_size_limit())
-        )
+        start = max(block.rfind(b"\n"), block.rfind(b"\r"))
         self.last_line = self.last_line + block if start < 0 else block[start + 1 :]
         return block
 
