@@ -9,6 +9,8 @@ from attrs import field, frozen
 from leafrule_engine.data.text import as_text
 from leafrule_engine.settings import require
 
+_MOST_SKIPPED = 1_000_000
+
 
 def _texts(given: str | int | Iterable[object]) -> tuple[str, ...]:
     return tuple(map(str, [given] if isinstance(given, str | int | float) else given))
@@ -59,4 +61,5 @@ class ReadOptions:
     def __attrs_post_init__(self) -> None:
         require(self.decimal in (None, ".", ","), "decimal", self.decimal, "'.' or ','")
         require(self.dates in (None, "dmy", "mdy"), "dates", self.dates, "dmy or mdy")
-        require(isinstance(self.skip, int) and self.skip >= 0, "skip", self.skip, "0 or more lines")
+        is_count = isinstance(self.skip, int) and 0 <= self.skip <= _MOST_SKIPPED
+        require(is_count, "skip", self.skip, f"from 0 to {_MOST_SKIPPED:,} lines")

@@ -28,11 +28,9 @@ def drop_filler(table: RawTable, keeps_blanks: bool) -> None:
     filler: set[int] = set()
     if len(table.columns) > 1:
         filler.update(_rows_where(table, lambda _, text: bool(_BLANK_OR_RULED.fullmatch(text))))
-        if filler and keeps_blanks:
-            filler.difference_update(_rows_where(table, lambda _, text: not text.strip()))
-        filler.update(
-            _rows_where(table, lambda column, text: text.strip(" \t\ufeff") == column.name)
-        )
+        filler.update(_rows_where(table, lambda raw, text: text.strip(" \t\ufeff") == raw.name))
+    if filler and keeps_blanks:
+        filler.difference_update(_rows_where(table, lambda _, text: not text.strip()))
     if filler:
         table.notes.append(f"skipped {counted(len(filler), 'empty or header row')}")
     if totals := _totals(table):

@@ -39,6 +39,11 @@ def test_one_row_in_gives_one_row_out(model, read, monkeypatch, large_bytes, tex
     assert cells(read(text, model=tree)) == expected
 
 
+def test_no_row_is_lost_without_a_header_either(read):
+    tree = learn(read("x,z,y\n1,1,low\n9,1,high\n"), "id3")
+    assert cells(read(",\n1,\n,\n9,1\n", model=tree, header=False)) == [None, 1, None, 9]
+
+
 @pytest.mark.parametrize(
     ("training", "text", "expected"),
     [

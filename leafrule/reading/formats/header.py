@@ -46,7 +46,7 @@ def find_header(source: Source, head: list[Record], header: bool | None) -> Head
     check_width(source.name, max(span(cells) for _, cells in head))
     rows = [[cell.strip() for cell in head[place][1]] for place in places]
     if header is False:
-        found = next((n for n, cells in enumerate(rows) if not _is_title(cells, rows)), 0)
+        found = next((n for n in range(len(rows)) if _may_be_data(n, rows)), 0)
         return Header(
             places[found] if found else source.skip,
             [""] * len(rows[found]),
@@ -80,6 +80,13 @@ def _is_title(cells: list[str], rows: list[list[str]]) -> bool:
     width, _ = usual_width(rows)
     is_comment = cells[0].startswith("#") and span(cells) != width
     return is_comment or (span(cells) == 1 and max(map(span, rows)) > 1)
+
+
+def _may_be_data(n: int, rows: list[list[str]]) -> bool:
+    """A row whose only filled cell is like those below is no title."""
+    cells = rows[n]
+    is_alike = is_number(cells[0]) or _comes_again(cells[:1], rows[n + 1 :])[0]
+    return not _is_title(cells, rows) or (len(cells) > 1 and is_alike)
 
 
 def _header_among(rows: list[list[str]], places: list[int]) -> int:
