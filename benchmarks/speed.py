@@ -5,7 +5,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from benchmarks import commands, library
-from leafrule_engine.runtime.switch import forced
 
 PARTS = {
     part.__name__: part
@@ -26,7 +25,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     for name in parser.parse_args().only:
-        with tempfile.TemporaryDirectory() as folder, forced(True):
+        with tempfile.TemporaryDirectory() as folder:
             PARTS[name](Path(folder))
 
 

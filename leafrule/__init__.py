@@ -3,13 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from decision_tree_class import NO_TEST, Criterion, Splitter
 from example_class import Example, LeafruleError
 from leafrule.learners import learn
 from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree, Node, Rule
+from leafrule.models.rules import Rule
+from leafrule.models.tree.model import DecisionTree
 from leafrule.reading import read_examples
 from leafrule_engine.data.attribute import Attribute, Kind
 from leafrule_engine.data.example_set import ExampleSet
+from leafrule_engine.pruning.base import Pruner
+from leafrule_engine.tree.nodes import Node
 
 if TYPE_CHECKING:
     from leafrule.judging.evaluation import cross_validate, evaluate
@@ -18,9 +22,11 @@ if TYPE_CHECKING:
     from leafrule.writing import render
     from leafrule.writing.graph import picture
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
+    "NO_TEST",
     "Attribute",
+    "Criterion",
     "DecisionTree",
     "Example",
     "ExampleSet",
@@ -28,8 +34,10 @@ __all__ = [
     "LeafruleError",
     "Model",
     "Node",
+    "Pruner",
     "Rule",
     "RuleList",
+    "Splitter",
     "cross_validate",
     "evaluate",
     "learn",

@@ -9,8 +9,8 @@ from example_class import LeafruleError
 from leafrule.extras import require
 from leafrule.learners import learn
 from leafrule.models.base import Model
-from leafrule.models.importance import information_gained
-from leafrule.models.tree.model import DecisionTree, Rule
+from leafrule.models.rules import Rule
+from leafrule.models.tree.model import DecisionTree
 from leafrule.reading.columns import Interpreter
 from leafrule.reading.formats.frames import (
     array_column,
@@ -26,7 +26,7 @@ from leafrule.reading.raw import Numbers, RawTable
 from leafrule_engine.data.attribute import MAX_CLASSES, MISSING, Attribute
 from leafrule_engine.data.example_set import ExampleSet
 from leafrule_engine.data.text import as_text
-from leafrule_engine.prediction import Predictions
+from leafrule_engine.predictions import Predictions
 from leafrule_engine.runtime.buffers import codes
 
 require("sklearn", "sklearn", "TreeClassifier")  # Before the imports that need it.
@@ -191,7 +191,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def feature_importances_(self) -> NDArray[np.float64]:
         """Each column's share of the information that the model's tests gain on the training rows."""
         check_is_fitted(self)
-        gains = np.array(information_gained(self.model_))
+        gains = np.array(self.model_.importances())
         return gains / gains.sum() if gains.any() else gains
 
 

@@ -1,137 +1,213 @@
-"""The conditions that rules are made of. Each tests one attribute."""
+"""The conditions that rules are made of. Each tests one attribute, and is worded here alone."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from leafrule_engine.data.attribute import Attribute
+import decision_tree_class
+from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.text import as_text
-from leafrule_engine.flat import FlatTree
+
+_MOST_NAMED = 8  # Values in a group that is printed for people to read.
 
 
 @frozen
-class Condition(ABC):
-    """A test of one attribute. A missing value passes none but `IsMissing`."""
+class Condition(decision_tree_class.Condition):
+    """A value that training never saw counts as missing, and passes only `or_missing`."""
 
-    operator: ClassVar[str]
     attribute: Attribute = field(repr=lambda attribute: repr(attribute.name))
+    value: Any
+    or_missing: bool = field(default=False, repr=False)
 
     @property
-    @abstractmethod
-    def operand(self) -> str:
-        """What the attribute is compared with, as text."""
+    def says_missing(self) -> bool:
+        """Where a missing value counts as the column's typical one, the model says so once."""
+        return self.or_missing and self.attribute.typical is None
 
-    @abstractmethod
-    def holds(self, value: object) -> bool:
-        """Whether a value of the attribute passes."""
+    @property
+    def operand(self) -> str:
+        return self._compared_with(_MOST_NAMED) + " or missing" * self.says_missing
+
+    def _compared_with(self, most_named: int) -> str:
+        return str(self.value)
 
     def __str__(self) -> str:
-        return f"{self.attribute.name} {self.operator} {self.operand}"
+        return self._worded(_MOST_NAMED)
 
-    @property
-    def pair(self) -> str:
-        """The course's form: <attribute == value>."""
-        operator = "==" if self.operator == "=" else self.operator
-        return f"<{self.attribute.name} {operator} {self.operand}>"
+    def in_full(self) -> str:
+        """With every value of a group."""
+        return self._worded(MISSING)
+
+    def _worded(self, most_named: int) -> str:
+        text = f"{self.attribute.name} {self.operator} {self._compared_with(most_named)}"
+        return f"({text} or missing)" if self.says_missing else text
+
+    def holds(self, value: object) -> bool:
+        """Whether a value of the attribute passes."""
+        return self.passes(self.attribute.encode(value))
+
+    def passes(self, cell: float) -> bool:
+        """The same, for the number that a column stores."""
+        is_missing = cell == MISSING if self.attribute.is_nominal else cell != cell
+        return self.or_missing if is_missing else self._passes_known(cell)
+
+    def _passes_known(self, cell: float) -> bool:
+        raise NotImplementedError
+
+    def passing_values(self) -> tuple[str, ...]:
+        """Of a nominal attribute."""
+        return tuple(x for code, x in enumerate(self.attribute.values) if self._passes_known(code))
 
 
 @frozen
 class Equals(Condition):
-    operator = "="
     value: str
+    or_missing: bool = field(default=False, repr=False)
 
-    @property
-    def operand(self) -> str:
-        return self.value
+    def _passes_known(self, cell: float) -> bool:
+        return self.attribute.values[int(cell)] == self.value
 
-    def holds(self, value: object) -> bool:
-        return self.attribute.encode(value) == self.attribute.code_of(self.value)
+    def passing_values(self) -> tuple[str, ...]:
+        return (self.value,)
 
 
 @frozen
 class OneOf(Condition):
     operator = "in"
-    values: tuple[str, ...]
 
     @property
-    def operand(self) -> str:
-        return "{" + ", ".join(self.values) + "}"
+    def values(self) -> tuple[str, ...]:
+        values: tuple[str, ...] = self.value
+        return values
 
-    def holds(self, value: object) -> bool:
-        return self.attribute.encode(value) in [
-            self.attribute.code_of(each) for each in self.values
-        ]
+    def _compared_with(self, most_named: int) -> str:
+        if len(self.values) <= most_named:
+            return "{" + ", ".join(self.values) + "}"
+        named = self.values[: most_named - 2]
+        return f"{{{', '.join(named)} and {len(self.values) - len(named):,} more}}"
+
+    def _passes_known(self, cell: float) -> bool:
+        return self.attribute.values[int(cell)] in self.values
+
+
+@frozen
+class NoneOf(OneOf):
+    operator = "not in"
+
+    def _passes_known(self, cell: float) -> bool:
+        return self.attribute.values[int(cell)] not in self.values
+
+    def passing_values(self) -> tuple[str, ...]:
+        barred = set(self.values)
+        return tuple(value for value in self.attribute.values if value not in barred)
 
 
 @frozen
 class IsMissing(Condition):
-    """A value that training never saw counts as missing too."""
-
     operator = "is"
+    value: str = field(default="missing", init=False, repr=False)
+    or_missing: bool = field(default=True, init=False, repr=False)
 
     @property
-    def operand(self) -> str:
-        return "missing"
+    def says_missing(self) -> bool:
+        return False
 
-    def holds(self, value: object) -> bool:
-        return self.attribute.decode(self.attribute.encode(value)) is None
+    def _passes_known(self, cell: float) -> bool:
+        return False
+
+
+@frozen
+class IsKnown(Condition):
+    operator = "is not"
+    value: str = field(default="missing", init=False, repr=False)
+    or_missing: bool = field(default=False, init=False, repr=False)
+
+    def _passes_known(self, cell: float) -> bool:
+        return True
 
 
 @frozen
 class Bound(Condition):
-    """A threshold on a number, or on a date's milliseconds."""
-
-    threshold: float
+    """A threshold on a number, on a date's milliseconds, or on the place of an ordered value."""
 
     @property
-    def operand(self) -> str:
-        return as_text(self.attribute.decode(self.threshold))
+    def threshold(self) -> float:
+        return float(self.value)
+
+    def _compared_with(self, most_named: int) -> str:
+        return as_text(self.attribute.decode(self.value))
 
 
 @frozen
 class AtMost(Bound):
     operator = "<="
 
-    def holds(self, value: object) -> bool:
-        return self.attribute.encode(value) <= self.threshold
+    def _passes_known(self, cell: float) -> bool:
+        return cell <= self.threshold
 
 
 @frozen
 class Above(Bound):
     operator = ">"
 
-    def holds(self, value: object) -> bool:
-        return self.attribute.encode(value) > self.threshold
+    def _passes_known(self, cell: float) -> bool:
+        return cell > self.threshold
 
 
-def branch_condition(attribute: Attribute, threshold: float, branch: int) -> Condition:
-    """What sends a row down one branch of a test."""
-    if attribute.is_nominal:
-        return Equals(attribute, attribute.values[branch])
-    return (AtMost, Above)[branch](attribute, threshold)
+def among(attribute: Attribute, values: Iterable[str], or_missing: bool) -> Condition:
+    """The shortest way to say that a nominal attribute has one of these values.
+
+    "Not in" must take a missing or unseen value, as a reader would expect it to.
+    """
+    chosen = set(values)
+    named = tuple(value for value in attribute.values if value in chosen)
+    if not named and or_missing:
+        return IsMissing(attribute)
+    if len(named) == len(attribute.values) and not or_missing:
+        return IsKnown(attribute)
+    if or_missing and len(attribute.values) > len(named) > len(attribute.values) / 2:
+        return NoneOf(attribute, tuple(x for x in attribute.values if x not in chosen), True)
+    if len(named) == 1:
+        return Equals(attribute, named[0], or_missing)
+    return OneOf(attribute, named, or_missing)
 
 
-def conditions_to(node: int, tree: FlatTree, attributes: tuple[Attribute, ...]) -> list[Condition]:
-    """The path to a node of a tree that is still being grown or pruned, root first."""
-    path = []
-    while (parent := tree.parent[node]) >= 0:
-        attribute, branch = attributes[tree.attribute[parent]], node - tree.first_child[parent]
-        path.append(branch_condition(attribute, tree.threshold[parent], branch))
-        node = parent
-    return path[::-1]
+def extended(path: tuple[Condition, ...], step: Condition) -> tuple[Condition, ...]:
+    """A path with one more step, which may tighten what an earlier one says of its attribute."""
+    name = step.attribute.name
+    earlier = [each for each in path if each.attribute.name == name]
+    if not earlier:
+        return (*path, step)
+    or_missing = step.or_missing and earlier[0].or_missing
+    if isinstance(step, Bound) and all(isinstance(each, Bound | IsKnown) for each in earlier):
+        return _with_bound(path, step, or_missing)
+    if step.attribute.is_nominal:
+        values = set(step.passing_values()).intersection(*(x.passing_values() for x in earlier))
+        step = among(step.attribute, values, or_missing)
+    elif isinstance(step, IsKnown):
+        return tuple(_unless_missing(each) if each in earlier else each for each in path)
+    first = path.index(earlier[0])
+    return (*path[:first], step, *(each for each in path[first:] if each.attribute.name != name))
 
 
-def merge_bounds(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
-    """Keep only the tightest of an attribute's upper bounds, and of its lower bounds."""
-    kept: dict[object, Condition] = {}
-    for place, condition in enumerate(conditions):
-        if not isinstance(condition, Bound):
-            kept[place] = condition
-            continue
-        earlier = kept.setdefault(key := (condition.attribute.name, condition.operator), condition)
-        assert isinstance(earlier, Bound)
-        if (condition.threshold < earlier.threshold) == (condition.operator == "<="):
-            kept[key] = condition
-    return tuple(kept.values())
+def _with_bound(
+    path: tuple[Condition, ...], step: Bound, or_missing: bool
+) -> tuple[Condition, ...]:
+    found, is_placed = [], False
+    for each in (*path, step):
+        if each.attribute.name != step.attribute.name:
+            found.append(each)
+        elif each.operator not in (step.operator, IsKnown.operator):
+            found.append(each if or_missing else _unless_missing(each))
+        elif not is_placed:
+            is_tighter = isinstance(each, Bound) and (each.value < step.value) == (
+                step.operator == "<="
+            )
+            kept, is_placed = each if is_tighter else step, True
+            found.append(kept if or_missing else _unless_missing(kept))
+    return tuple(found)
+
+
+def _unless_missing(condition: Condition) -> Condition:
+    return evolve(condition, or_missing=False) if condition.or_missing else condition

@@ -1,28 +1,37 @@
-"""Shared fixtures. The milestone tests load this file too, so it needs only attrs and pytest."""
+"""Shared fixtures, and the options --plain and --peers."""
 
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
+if "--plain" in sys.argv:  # Before the engine looks for its build.
+    sys.modules["leafrule_compiled"] = None
+
 import main as course_program
 from leafrule import read_examples
 from leafrule.cli.main import main
 from leafrule.samples import sample_files
-from leafrule_engine.runtime.switch import forced
+from leafrule_engine import IS_COMPILED
+
+
+def pytest_addoption(parser):
+    parser.addoption("--plain", action="store_true", help="run the engine's files uncompiled")
+    parser.addoption("--peers", action="store_true", help="also run the tests marked peer")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("peer") and not item.config.getoption("--peers"):
+        pytest.skip("slow; run with --peers")
+    if item.get_closest_marker("compiled") and not IS_COMPILED:
+        pytest.skip("the engine is not compiled; run pip install -e . again")
 
 
 class Ran(NamedTuple):
     status: int
     out: str
     err: str
-
-
-@pytest.fixture(autouse=True)
-def _uncompiled():
-    """No test's speed depends on the tests before it. Those that want numba ask for it."""
-    with forced(False):
-        yield
 
 
 @pytest.fixture

@@ -5,7 +5,9 @@ import random
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from leafrule import Example, ExampleSet
+from leafrule import DecisionTree, Example, ExampleSet
+from leafrule_engine.algorithms import TreeOptions, algorithm_for
+from leafrule_engine.columns.training import TrainingSet
 
 SEEDS = st.integers(0, 10**6)
 
@@ -44,6 +46,21 @@ def records(seed, rows=None, gaps=0.0, weighted=False, noise=0.2, names=None, te
 
 def table(seed, **options):
     return ExampleSet.from_examples(records(seed, **options))
+
+
+def amounts(seed, **options):
+    """The same columns, with a number as the target."""
+    dice, made = random.Random(seed), records(seed, **options)
+    return ExampleSet.from_examples(
+        [Example(x.values, "y", ord(x.label[0]) % 4 - 2 + dice.random(), x.weight) for x in made]
+    )
+
+
+def events_of(examples, kind, algorithm, choices=None, **options):
+    training, events = TrainingSet.of(examples), []
+    settings = algorithm_for(algorithm, TreeOptions(**options), training)
+    DecisionTree.grow(training, settings, events.append, choices)
+    return [event for event in events if isinstance(event, kind)]
 
 
 def staircase(levels):

@@ -16,7 +16,6 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from leafrule import LeafruleError, evaluate, learn, read_examples, save
 from leafrule.sklearn import TreeClassifier
-from leafrule_engine.runtime.switch import forced
 
 X, Y = make_classification(400, 8, n_informative=6, random_state=0)
 COLUMNS = {
@@ -60,8 +59,7 @@ FRAMES = [
 
 @parametrize_with_checks([TreeClassifier()])
 def test_scikit_learns_own_checks(estimator, check):
-    with forced(True):
-        check(estimator)
+    check(estimator)
 
 
 @pytest.mark.parametrize(("name", "make"), FRAMES)
@@ -135,15 +133,14 @@ def test_class_weight_changes_the_majority():
 
 
 def test_boosting_and_bagging_beat_one_tree():
-    with forced(True):
-        tree, boosted, bagged = (
-            cross_val_score(model, X, Y).mean()
-            for model in (
-                TreeClassifier(),
-                AdaBoostClassifier(TreeClassifier(), n_estimators=25, random_state=0),
-                BaggingClassifier(TreeClassifier(), n_estimators=25, random_state=0),
-            )
+    tree, boosted, bagged = (
+        cross_val_score(model, X, Y).mean()
+        for model in (
+            TreeClassifier(),
+            AdaBoostClassifier(TreeClassifier(), n_estimators=25, random_state=0),
+            BaggingClassifier(TreeClassifier(), n_estimators=25, random_state=0),
         )
+    )
     assert min(boosted, bagged) > tree + 0.02
 
 
@@ -192,5 +189,6 @@ def test_frames_and_estimators_are_refused_where_examples_and_models_belong():
     ):
         with pytest.raises(LeafruleError, match="read_examples returns, not a DataFrame"):
             use(frame)
-    with pytest.raises(LeafruleError, match="model_, not a TreeClassifier"):
-        save(estimator, "m.json")
+    save(estimator, "m.json")
+    with pytest.raises(LeafruleError, match="fitted estimator, not a DataFrame"):
+        save(frame, "m.json")

@@ -11,7 +11,7 @@ from leafrule import DecisionTree, cross_validate, read_examples
 from leafrule.judging.evaluation import cross_validate_with
 from leafrule.judging.folds import deal
 from leafrule.judging.one_r import one_r
-from leafrule_engine.training import TrainingSet
+from leafrule_engine.columns.training import TrainingSet
 
 pytestmark = [
     pytest.mark.peer,

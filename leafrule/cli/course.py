@@ -45,7 +45,7 @@ def _run(
 def _create(args: Namespace) -> None:
     protect([args.names, args.data], [], args.tree)
     examples = read_training(args)
-    tree = DecisionTree.learn(examples, split="pairwise")
+    tree = DecisionTree.learn(examples, "id3", split="pairwise")
     summarise(args.data, examples, "id3 with pairwise gain")
     console.put([render(tree, "json")], args.tree)
     console.put([render(tree, "outline")])

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from leafrule import __version__
 from leafrule.cli import console
+from leafrule_engine import IS_COMPILED
 
 VERBS = {
     "learn": "learn from a table, and print the rules",
@@ -56,7 +57,10 @@ def _top_parser() -> ArgumentParser:
         epilog=_EXAMPLES,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=f"leafrule {__version__}")
+    form = "compiled" if IS_COMPILED else "plain"
+    parser.add_argument(
+        "--version", action="version", version=f"leafrule {__version__} ({form} engine)"
+    )
     verbs = parser.add_subparsers(metavar="VERB")
     for name, purpose in VERBS.items():
         verbs.add_parser(name, help=purpose)

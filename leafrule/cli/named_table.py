@@ -9,6 +9,7 @@ from leafrule.cli import console
 from leafrule.cli.options.learning import add_learning, learner_options
 from leafrule.cli.options.reading import add_reading
 from leafrule.cli.reporting import read_training
+from leafrule_engine.algorithms import ALGORITHMS
 
 
 def take_over(
@@ -25,8 +26,8 @@ def take_over(
     add_reading(parser)
     add_learning(parser, "id3")
     options = parser.parse_args(arguments)
-    if options.algorithm == "compact" or options.max_rules is not None:
-        parser.error("a rule list has no leaves to print; use `leafrule learn` for it")
+    if options.algorithm not in (None, *ALGORITHMS) or options.max_rules is not None:
+        parser.error("only a tree has leaves to print; use `leafrule learn` for it")
     options.data = options.file or str(data_file)
     path = Path(options.data)
     return console.run(

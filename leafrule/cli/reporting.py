@@ -3,18 +3,17 @@
 from argparse import Namespace
 from collections import Counter
 
+from decision_tree_class import EPSILON
 from leafrule.cli import console
 from leafrule.cli.options.reading import read_options
 from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree
 from leafrule.reading import read_table
 from leafrule.reading.roles import training_examples
-from leafrule.wording import amount, counted
-from leafrule_engine.criteria import EPSILON
+from leafrule.wording import counted
 from leafrule_engine.data.example_set import ExampleSet
-from leafrule_engine.settings import C45_MIN_LEAF
 
 DEFAULT_FOLDS = 10
+_RARE = 0.35  # Of the rows. Such a class is seldom the commonest anywhere.
 
 
 def read_training(args: Namespace) -> ExampleSet:
@@ -29,7 +28,10 @@ def summarise(name: str, examples: ExampleSet, done: str) -> None:
     attributes = counted(len(examples.attributes), "attribute")
     if kinds:
         attributes += f" ({', '.join(f'{count:,} {kind}' for kind, count in kinds.items())})"
-    target = f"target {examples.target.name} ({counted(len(examples.target.values), 'class')})"
+    classes = counted(len(examples.target.values), "class")
+    target = (
+        f"target {examples.target.name} ({classes if examples.target.is_nominal else 'a number'})"
+    )
     origin = "standard input" if name == "-" else name
     console.say(f"{origin}: {counted(len(examples), 'row')}, {attributes}, {target}; {done}")
 
@@ -44,34 +46,22 @@ def folds_used(folds: int, seed: int) -> str:
     return f"{folds}-fold stratified cross-validation, seed {seed}"
 
 
-def why_one_rule(model: Model, args: Namespace) -> str | None:
+def advice_on(model: Model, args: Namespace) -> list[str]:
     """If the model tests nothing: why, and what would change that."""
-    if model.tested_attributes():
-        return None
-    counts = model.class_counts
-    balance = "" if args.class_weight else "--class-weight balanced, "
-    if sum(count >= EPSILON for count in counts) == 1:
-        return "every row has the same class; --target chooses another column"
-    if not model.attributes:
-        return "no attribute is left to test; --nominal keeps a column that was left out"
-    if not isinstance(model, DecisionTree):
-        if args.max_rules == 1:
-            return "--max-rules 1 allows only the default"
-        return f"no other rule pays for its conditions; try {balance}--algorithm id3"
-    if args.max_depth == 0:
-        return "--max-depth 0 allows no test"
-    if model.pruned and model.had_tests[1]:
-        return f"pruning removed every test, as none is likely to help on new rows; try {balance}--unpruned"
-    if model.had_tests[0]:
-        return f"no test lowers the training errors; try {balance}--algorithm id3"
-    least = C45_MIN_LEAF * (args.algorithm == "c45") if args.min_leaf is None else args.min_leaf
-    if sum(counts) < 2 * least:
-        return f"{counted(sum(counts), 'row')} cannot fill two branches of {amount(least)}; lower --min-leaf"
-    if least or args.algorithm == "c45":
-        options = (
-            "a lower --min-leaf, or --algorithm id3"
-            if args.algorithm == "c45"
-            else "a lower --min-leaf"
+    if model.tested():
+        return []
+    counts, reason = [count for count in model.class_counts if count >= EPSILON], model.why_one_rule
+    if len(counts) == 1:
+        reason = "every row has the same class"
+    elif not model.attributes:
+        reason = "no attribute is left to test; --nominal keeps a column that was left out"
+    notes = [f"there is one rule: {reason}"]
+    if len(counts) > 1 and min(counts) < _RARE * sum(counts) and args.algorithm != "cart":
+        notes.append(
+            "one class is rare; --algorithm cart finds the segments in which it is less so"
         )
-        return f"no test with {counted(least, 'row')} in two branches gains enough; try {options}"
-    return "no attribute tells the rows apart, so no option would change that"
+    if args.target is None:
+        notes.append(
+            f"the target is the last column, {model.target.name!r}; --target names another"
+        )
+    return notes

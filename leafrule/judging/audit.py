@@ -12,12 +12,12 @@ from attrs import evolve, frozen
 from example_class import LeafruleError
 from leafrule.judging.significance import association, fisher_p, wilson_interval
 from leafrule.models.base import Model
-from leafrule.models.tree.model import Rule
+from leafrule.models.rules import Rule
 from leafrule_engine.conditions import Bound
 from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import Column, ExampleSet
 from leafrule_engine.data.text import as_text
-from leafrule_engine.prediction import Predictions
+from leafrule_engine.predictions import Predictions
 from leafrule_engine.runtime.buffers import take
 
 LEVEL = 0.05  # At most this share of audits of an even-handed model raise the alarm.

@@ -13,12 +13,11 @@ from leafrule.judging.folds import deal
 from leafrule.judging.one_r import one_r
 from leafrule.learners import learn
 from leafrule.wording import aligned, counted, percent, score
+from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.example_set import ExampleSet
-from leafrule_engine.flat import majority
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import Codes, codes
-from leafrule_engine.runtime.switch import expect
-from leafrule_engine.training import TrainingSet, uncompiled_seconds
+from leafrule_engine.tree.statistics import best_class
 
 MOST_NEIGHBOUR_ROWS = 50_000  # Its time grows with the square of the rows.
 _NAMES = {"id3": "ID3", "c45": "C4.5", "compact": "compact"}
@@ -53,7 +52,6 @@ def compare(
     examples: ExampleSet, folds: int, seed: int = 1, **options: Any
 ) -> tuple[list[Result], list[str]]:
     """Each learner's result, and remarks on the comparison."""
-    expect(6 * folds * uncompiled_seconds(examples))
     fold_of, training = deal(examples, folds, seed), TrainingSet.of(examples, options.get("n_jobs"))
     remarks: list[str] = []
     learners = [
@@ -79,7 +77,7 @@ def compare(
 
 def _zero_r(training: TrainingSet) -> Codes:
     counts = training.sample().counts
-    return codes(len(training.examples), majority(counts, 0, len(counts)))
+    return codes(len(training.examples), best_class(counts))
 
 
 def _one_r_reason(training: TrainingSet) -> str:

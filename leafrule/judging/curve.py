@@ -21,12 +21,11 @@ from leafrule.judging.folds import bootstrap, deal
 from leafrule.models.tree.model import DecisionTree
 from leafrule.wording import aligned, percent, printable
 from leafrule.writing.markup import colour
+from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.attribute import MISSING
 from leafrule_engine.data.example_set import ExampleSet
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import Doubles
-from leafrule_engine.runtime.switch import expect
-from leafrule_engine.training import TrainingSet, uncompiled_seconds
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _MOST_VOTED_ROWS = 5_000
@@ -69,18 +68,17 @@ def sweep_curve(
         raise LeafruleError(f"--{sweep} is what the curve varies; give its settings with --values")
     if rounds < 2:
         raise LeafruleError(f"--rounds must be 2 or more, not {rounds}")
-    expect(_MOST_SETTINGS * (folds + rounds) * uncompiled_seconds(examples))
     training, fold_of = TrainingSet.of(examples, options.get("n_jobs")), deal(examples, folds, seed)
     settings = sorted(set(values or _settings(training, sweep, options)))
     points = []
     for done, setting in enumerate(settings):
         with progress.step("sweeping", done, len(settings)):
-            own = options | {option: setting}
+            own: dict[str, Any] = options | {option: setting}
             tree = DecisionTree.learn(training, **own)
             validated = cross_validate_with(model_predictor(own), training, fold_of, folds)
             errors = 1 - evaluate(tree, examples).accuracy, 1 - validated.accuracy
             parts = _bias_and_variance(training, rounds, seed, own)
-            points.append(Point(setting, tree.flat.leaf_count, *errors, *parts))
+            points.append(Point(setting, tree.rule_count, *errors, *parts))
     return Curve(sweep, points)
 
 
@@ -89,7 +87,7 @@ def _settings(training: TrainingSet, sweep: str, options: dict[str, Any]) -> lis
     if sweep == "min-leaf":
         most = max(2, int(sum(training.sample().counts) / 4))
     else:
-        grown = options | {"unpruned": True, "confidence": None}
+        grown: dict[str, Any] = options | {"unpruned": True, "confidence": None}
         most = max(1, *(leaf.depth for leaf in DecisionTree.learn(training, **grown).leaves()))
     if most <= _MOST_SETTINGS:
         return list(range(1, most + 1))
@@ -127,7 +125,7 @@ def _bootstraps(training: TrainingSet, rounds: int, seed: int) -> Iterator[Doubl
     """Every setting gets the same samples. One that has nothing to learn from is skipped."""
     usable = training.sample()
     for repeats in bootstrap(len(training.examples), rounds, seed):
-        if any(repeats[row] for row in usable.rows[: usable.size]):
+        if any(repeats[row] for row in usable.rows):
             yield repeats
 
 

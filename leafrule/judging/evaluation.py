@@ -10,15 +10,15 @@ from example_class import LeafruleError
 from leafrule.judging import folds as dealing
 from leafrule.learners import learn
 from leafrule.models.base import Model
-from leafrule.models.tree.model import Rule
+from leafrule.models.rules import Rule
+from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import ExampleSet, check_examples
-from leafrule_engine.flat import majority
+from leafrule_engine.data.matching import recoded
 from leafrule_engine.judging.counting import count_by_class
-from leafrule_engine.prediction import recoded
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, doubles, take
-from leafrule_engine.training import TrainingSet
+from leafrule_engine.tree.statistics import best_class
 
 Predictor = Callable[[TrainingSet], Codes]  # Learns from some rows, and gives every row a class.
 
@@ -78,7 +78,7 @@ def evaluate(model: Model, examples: ExampleSet) -> Evaluation:
     matrix = cross_count(examples, model.predict(examples).label, size)
     if not any(map(any, matrix)):
         raise LeafruleError("no test row has a class and a weight above zero")
-    commonest = majority(array("d", model.class_counts), 0, len(model.class_counts))
+    commonest = best_class(model.class_counts)
     return Evaluation(examples.target.values, matrix, sum(matrix[commonest]))
 
 
@@ -91,7 +91,7 @@ def evaluate_rules(model: Model, examples: ExampleSet) -> list[Rule]:
     counted = []
     for rule, counts in zip(rules, counts_by_rule(model, examples, len(rules)), strict=True):
         right = counts[model.target.code_of(rule.label)]
-        counted.append(evolve(rule, rows=sum(counts), errors=sum(counts) - right))
+        counted.append(evolve(rule, counts=counts, rows=sum(counts), errors=sum(counts) - right))
     return counted
 
 
@@ -136,7 +136,7 @@ def cross_validate_with(
             matrix = cross_count(examples, predictor(part), size, tested)
         result = Evaluation(examples.target.values, matrix, 0.0)
         accuracies += [result.accuracy] if result.total else []
-        baseline += sum(matrix[majority(part.sample().counts, 0, size)])
+        baseline += sum(matrix[best_class(part.sample().counts)])
         pooled = [
             list(map(sum, zip(*pair, strict=True))) for pair in zip(pooled, matrix, strict=True)
         ]

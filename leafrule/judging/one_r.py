@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from leafrule_engine.flat import majority
+from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.judging.counting import OneAttributeRules
 from leafrule_engine.runtime.buffers import Codes, codes
-from leafrule_engine.training import TrainingSet
+from leafrule_engine.tree.statistics import best_class
 
 
 class OneRule(NamedTuple):
@@ -19,13 +19,13 @@ def one_r(training: TrainingSet) -> OneRule:
     examples, sample = training.examples, training.sample()
     classes = len(sample.counts)
     rules = OneAttributeRules(examples.labels, sample.weights, classes)
-    best = OneRule(-1.0, -1, 1, codes(len(examples), majority(sample.counts, 0, classes)))
+    best = OneRule(-1.0, -1, 1, codes(len(examples), best_class(sample.counts)))
     for number, attribute in enumerate(examples.attributes):
         column = examples.columns[number]
         if attribute.is_nominal:
             branches, predicted = rules.by_value(column, len(attribute.values))
         else:
-            order, known = training.ranking.rows[number], training.ranking.known[number]
+            order, known = training.rankings[number].order(), training.rankings[number].known
             branches, predicted = rules.by_range(column, order, known)
         if branches and (right := rules.count_right(predicted)) > best.right:
             best = OneRule(right, number, branches, predicted)

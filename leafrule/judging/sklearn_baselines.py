@@ -7,9 +7,9 @@ from scipy import sparse
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
+from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.runtime.buffers import Codes, view
-from leafrule_engine.training import TrainingSet
 
 NEIGHBOURS = 3
 _MOST_DENSE_COLUMNS = 2_000

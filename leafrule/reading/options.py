@@ -7,7 +7,7 @@ from os import PathLike
 from attrs import field, frozen
 
 from leafrule_engine.data.text import as_text
-from leafrule_engine.settings import require
+from leafrule_engine.options import require
 
 _MOST_SKIPPED = 1_000_000
 

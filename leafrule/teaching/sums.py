@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import log2
 
 from example_class import LeafruleError
 from leafrule.wording import amount
 from leafrule.writing.document import Block, Sums, Table
-from leafrule_engine.criteria import ENTROPY, GINI, CountTable, Criterion, term
+from leafrule_engine.criteria import CountTable, Criterion, Entropy, Gini, Pairwise
 
 _SUM_SLACK = 0.011  # Probabilities may be rounded, as 0.33 0.33 0.33 are.
+
+
+def name_of(criterion: Criterion) -> str:
+    return {Gini: "Gini", Pairwise: "pairwise impurity"}.get(type(criterion), "entropy")  # type: ignore[arg-type]
 
 
 def four(number: float) -> str:
@@ -49,35 +54,39 @@ def _fraction(part: float, whole: float) -> str:
 
 
 def impurity_terms(criterion: Criterion, shares: Sequence[float]) -> list[float]:
-    sign = -1 if criterion.measure == ENTROPY else 1
-    return [sign * term(criterion.measure, share) + 0.0 for share in shares]
+    if isinstance(criterion, Entropy):
+        return [-share * log2(share) + 0.0 if share else 0.0 for share in shares]
+    return [share * share for share in shares]
 
 
 def impurity_blocks(
     criterion: Criterion, written: Sequence[str], shares: Sequence[float]
 ) -> list[Block]:
     terms = list(map(four, impurity_terms(criterion, shares)))
-    header = ("p", "-p log2(p)" if criterion.measure == ENTROPY else "p^2")
+    header = ("p", "-p log2(p)" if isinstance(criterion, Entropy) else "p^2")
     total = f"{_combined(criterion, terms)} = {four(criterion.impurity(shares))}"
-    unit = " bits" * (criterion.measure == ENTROPY)
-    return [Table([header, *zip(written, terms, strict=True)]), f"{criterion.name} = {total}{unit}"]
+    unit = " bits" * (isinstance(criterion, Entropy))
+    return [
+        Table([header, *zip(written, terms, strict=True)]),
+        f"{name_of(criterion)} = {total}{unit}",
+    ]
 
 
 def _combined(criterion: Criterion, terms: Sequence[str]) -> str:
-    if criterion.measure == ENTROPY:
+    if isinstance(criterion, Entropy):
         return " + ".join(terms)
     gini = f"1 - ({' + '.join(terms)})"
-    return gini if criterion.measure == GINI else f"({gini}) / 2"
+    return gini if not isinstance(criterion, Pairwise) else f"({gini}) / 2"
 
 
 def impurity_line(criterion: Criterion, counts: Sequence[float]) -> str:
     """Such as: entropy = -(6/12) log2(6/12) - (6/12) log2(6/12) = 1.0000"""
     shares = [_fraction(count, sum(counts)) for count in counts if count]
-    if criterion.measure == ENTROPY:
+    if isinstance(criterion, Entropy):
         formula = "-" + " - ".join(f"({share}) log2({share})" for share in shares)
     else:
         formula = _combined(criterion, [f"({share})^2" for share in shares])
-    return f"{criterion.name} = {formula} = {four(criterion.impurity(counts))}"
+    return f"{name_of(criterion)} = {formula} = {four(criterion.impurity(counts))}"
 
 
 def branch_table(
@@ -87,7 +96,7 @@ def branch_table(
         (name, *map(amount, counts), amount(sum(counts)), four(criterion.impurity(counts)))
         for name, counts in zip(names, table, strict=True)
     ]
-    return Table([("branch", *classes, "rows", criterion.name), *rows])
+    return Table([("branch", *classes, "rows", name_of(criterion)), *rows])
 
 
 def remainder_line(criterion: Criterion, table: CountTable) -> str:

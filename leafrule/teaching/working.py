@@ -4,29 +4,33 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from decision_tree_class import EPSILON
 from leafrule.models.tree.model import DecisionTree
 from leafrule.teaching.sums import (
     branch_table,
     class_totals,
     four,
     impurity_line,
+    name_of,
     ratio_line,
     remainder_line,
 )
-from leafrule.teaching.trace import Scored, Step
+from leafrule.teaching.trace import Step
 from leafrule.wording import amount, counted
 from leafrule.writing import render
 from leafrule.writing.document import Block, Heading, Sums, Table
 from leafrule_engine.conditions import Condition
-from leafrule_engine.criteria import EPSILON, Criterion
-from leafrule_engine.pruning import PRUNING_SLACK, Decision, Verdict
-from leafrule_engine.settings import Settings
-from leafrule_engine.splitters import AVERAGE_SLACK, GainRatioSplitter, GainSplitter
+from leafrule_engine.criteria import Criterion
+from leafrule_engine.events import Pruned, Score, Stop, Verdict
+from leafrule_engine.growing.limits import AVERAGE_SLACK
+from leafrule_engine.growth import Algorithm
+from leafrule_engine.pruning import PRUNING_SLACK
+from leafrule_engine.splitters import CartSplitter, GainRatioSplitter, GainSplitter
 
 _VERDICTS = {
-    Verdict.KEPT: "keep the subtree",
-    Verdict.MADE_LEAF: "make it a leaf",
-    Verdict.RAISED: "raise its heaviest branch",
+    Verdict.KEEP: "keep the subtree",
+    Verdict.MAKE_LEAF: "make it a leaf",
+    Verdict.RAISE: "raise its heaviest branch",
 }
 
 
@@ -37,22 +41,22 @@ def _place(path: Sequence[Condition]) -> str:
 @frozen
 class Narrator:
     classes: tuple[str, ...]
-    settings: Settings
+    algorithm: Algorithm
 
     @property
     def _criterion(self) -> Criterion:
-        return self.settings.splitter().criterion
+        return self.algorithm.splitter.criterion
 
     @property
     def _by_ratio(self) -> bool:
-        return isinstance(self.settings.splitter(), GainRatioSplitter)
+        return isinstance(self.algorithm.splitter, GainRatioSplitter)
 
     def tree(
-        self, steps: Sequence[Step], decisions: Sequence[Decision], tree: DecisionTree
+        self, steps: Sequence[Step], decisions: Sequence[Pruned], tree: DecisionTree
     ) -> Iterator[Block]:
         for step in steps:
             yield from self.step(step)
-        if self.settings.is_c45:
+        if self.algorithm.pruners:
             yield from self._pruning(decisions)
         yield Heading("The rules")
         yield Sums(str(render(tree)).splitlines())
@@ -69,16 +73,35 @@ class Narrator:
             yield "Ranking:"
             yield self._ranking(step)
         if step.unusable:
-            why = ", or no cut gains more than the charge for choosing it" * self.settings.is_c45
+            why = (
+                ", or no cut gains more than the charge for choosing it"
+                * self.algorithm.limits.charges_for_cuts
+            )
             yield f"Left out, as they do not divide these examples{why}: {', '.join(step.unusable)}."
-        yield self._choice(step) if step.winner else f"Leaf: {step.label}, because {step.stop}."
+        yield (
+            self._choice(step)
+            if step.winner
+            else f"Leaf: {self.classes[step.label]}, because {self._because(step)}."
+        )
 
-    def _attribute(self, step: Step, scored: Scored) -> Iterator[Block]:
+    def _because(self, step: Step) -> str:
+        least, rows = amount(2 * self.algorithm.limits.min_leaf), amount(sum(step.counts))
+        if step.stop is Stop.NO_TEST and (step.scored or self.algorithm.limits.min_leaf):
+            return "no test has big enough branches and gains enough"
+        return {
+            Stop.NO_EXAMPLES: "no examples reach it, so it takes its parent's commonest class",
+            Stop.PURE: "all its examples have one class",
+            Stop.NEARLY_PURE: "its other classes are only fragments of rows with missing values",
+            Stop.TOO_LIGHT: f"two branches need {least} examples, and it has {rows}",
+            Stop.TOO_DEEP: "it is at the greatest depth allowed",
+        }.get(step.stop or Stop.NO_TEST, "no attribute is left that divides its examples")
+
+    def _attribute(self, step: Step, scored: Score) -> Iterator[Block]:
         criterion, table = self._criterion, scored.table
         present = [place for place, count in enumerate(step.counts) if count]
         names = [
             each.operand if each.attribute.is_nominal else f"{each.operator} {each.operand}"
-            for each in scored.branches
+            for each in scored.test.conditions()
         ]
         shown = [[counts[place] for place in present] for counts in table]
         yield f"Test {scored.attribute.name}:"
@@ -93,7 +116,7 @@ class Narrator:
             )
             formula = f"{amount(sum(known))}/{amount(total)} x ({formula})"
         uncharged = criterion.gain(table) * sum(known) / total
-        if self.settings.guards().charges_for_cuts and uncharged - scored.gain > EPSILON:
+        if self.algorithm.limits.charges_for_cuts and uncharged - scored.gain > EPSILON:
             lines.append(
                 f"gain before the charge for choosing a cut = {formula} = {four(uncharged)}"
             )
@@ -104,14 +127,14 @@ class Narrator:
         yield Sums(lines)
 
     def _ranking(self, step: Step) -> Table:
-        def remark(scored: Scored) -> str:
-            if not scored.allowed:
+        def remark(scored: Score) -> str:
+            if not scored.is_allowed:
                 return "branches too small"
             if not self._by_ratio:
                 return ""
             if scored.gain < step.average_gain - AVERAGE_SLACK:
                 return "gain below average"
-            return "many-valued: not in the average" if scored.many_valued else ""
+            return "many-valued: not in the average" if scored.is_many_valued else ""
 
         rows = [
             (
@@ -132,14 +155,14 @@ class Narrator:
     def ties(self, step: Step) -> list[str]:
         """The attributes that are as good as the winner."""
         if not step.winner or not (
-            self._by_ratio or isinstance(self.settings.splitter(), GainSplitter)
+            self._by_ratio or isinstance(self.algorithm.splitter, GainSplitter | CartSplitter)
         ):
             return []
         least = step.average_gain - AVERAGE_SLACK if self._by_ratio else 0.0
         merits = {
             each.attribute.name: each.ratio if self._by_ratio else each.gain
             for each in step.scored
-            if each.allowed and each.gain >= least
+            if each.is_allowed and each.gain >= least
         }
         best = merits.pop(step.winner)
         return [name for name, merit in merits.items() if abs(merit - best) <= EPSILON]
@@ -150,26 +173,26 @@ class Narrator:
                 f"the highest ratio among gains of at least the average, {four(step.average_gain)}"
             )
         else:
-            is_gain = isinstance(self.settings.splitter(), GainSplitter)
+            is_gain = isinstance(self.algorithm.splitter, GainSplitter | CartSplitter)
             why = "the highest gain" if is_gain else "the luck of the draw"
         tie = ""
         if ties := self.ties(step):
             tie = f" It ties with {', '.join(ties)}, and a tie goes to the earlier column."
         return f"Winner: {step.winner}, with {why}.{tie}"
 
-    def _pruning(self, decisions: Sequence[Decision]) -> Iterator[Block]:
+    def _pruning(self, decisions: Sequence[Pruned]) -> Iterator[Block]:
         yield Heading("Collapsing")
-        collapsed = [each for each in decisions if each.as_branch is None]
+        collapsed = [each for each in decisions if each.stage == "collapsing"]
         if not collapsed:
             yield "Every subtree makes fewer training errors than a leaf in its place would."
         for each in collapsed:
             yield (
-                f"At {_place(each.path)}, the subtree makes {counted(each.as_subtree, 'training error')}"
-                f" and a leaf makes {amount(each.as_leaf)}, so it becomes a leaf."
+                f"At {_place(each.path)}, the subtree makes {counted(each.as_subtree or 0, 'training error')}"
+                f" and a leaf makes {amount(each.as_leaf or 0)}, so it becomes a leaf."
             )
         rows = [
             (
-                *map(four, (each.as_subtree, each.as_leaf, each.as_branch)),
+                *(four(errors or 0) for errors in (each.as_subtree, each.as_leaf, each.as_branch)),
                 _VERDICTS[each.verdict],
                 _place(each.path),
             )
@@ -189,10 +212,10 @@ class Narrator:
         attributes = [
             {
                 "attribute": each.attribute.name,
-                "allowed": each.allowed,
+                "allowed": each.is_allowed,
                 "branches": [
                     {"test": str(test), "counts": counts, "impurity": criterion.impurity(counts)}
-                    for test, counts in zip(each.branches, each.table, strict=True)
+                    for test, counts in zip(each.test.conditions(), each.table, strict=True)
                 ],
                 "missing": each.lacking,
                 "remainder": criterion.remainder(each.table),
@@ -205,19 +228,20 @@ class Narrator:
         return {
             "where": list(map(str, step.path)),
             "counts": dict(zip(self.classes, step.counts, strict=True)),
-            "criterion": criterion.name,
+            "criterion": name_of(criterion),
             "impurity": criterion.impurity(step.counts),
             "attributes": attributes,
             "winner": step.winner,
             "ties": self.ties(step),
-            "leaf": step.stop and {"class": step.label, "because": step.stop},
+            "leaf": step.stop
+            and {"class": self.classes[step.label], "because": self._because(step)},
         }
 
 
-def decision_fields(decision: Decision) -> dict[str, object]:
+def decision_fields(decision: Pruned) -> dict[str, object]:
     return {
         "where": list(map(str, decision.path)),
-        "stage": "collapsing" if decision.as_branch is None else "pruning",
+        "stage": decision.stage,
         "as_subtree": decision.as_subtree,
         "as_leaf": decision.as_leaf,
         "as_heaviest_branch": decision.as_branch,

@@ -6,10 +6,8 @@ from pathlib import PurePath
 from attrs import frozen
 
 from example_class import LeafruleError
-from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree, Rule
-from leafrule_engine.data.names import find_name
-from leafrule_engine.settings import is_count, require
+from leafrule.models.base import Model, model_in
+from leafrule_engine.options import is_count, require
 
 
 @frozen(kw_only=True)
@@ -25,15 +23,6 @@ class Style:
     def __attrs_post_init__(self) -> None:
         require(self.top is None or is_count(self.top, 1), "top", self.top, "1 or more")
         require(self.depth is None or is_count(self.depth, 1), "depth", self.depth, "1 or more")
-
-    def chosen_rules(self, model: Model) -> list[Rule]:
-        rules = model.rules()
-        if self.only_class is not None:
-            label = model.target.values[find_name(self.only_class, model.target.values, "class")]
-            rules = [rule for rule in rules if rule.label == label]
-        if self.top is not None:
-            rules = sorted(rules, key=lambda rule: -rule.rows)[: self.top]
-        return rules
 
 
 @frozen
@@ -68,12 +57,17 @@ def format_for(path: str) -> str:
     raise LeafruleError(f"{path}: no format ends in {suffix}; name one with --format")
 
 
-def check_format(name: str, is_tree: bool, options: dict[str, object]) -> None:
+def check_format(name: str, kind: type[Model], options: dict[str, object]) -> None:
     """Refuse what `render` would refuse, before any long work."""
     require(name in FORMATS, "format", name, "one of " + ", ".join(FORMATS))
-    if FORMATS[name].needs_tree and not is_tree:
-        others = ", ".join(other for other, each in FORMATS.items() if not each.needs_tree)
-        raise LeafruleError(f"the {name} format does not apply to a rule list; use {others}")
+    fitting = [
+        other
+        for other, each in FORMATS.items()
+        if kind.has_tree or other in kind.own_formats or not each.needs_tree
+    ]
+    if name not in fitting:
+        others = ", ".join(fitting)
+        raise LeafruleError(f"the {name} format does not apply to a {kind.noun}; use {others}")
     Style(**options)  # type: ignore[arg-type]
     for option in options.keys() - FORMATS[name].options:
         formats = ", ".join(other for other, each in FORMATS.items() if option in each.options)
@@ -83,7 +77,9 @@ def check_format(name: str, is_tree: bool, options: dict[str, object]) -> None:
 
 def render(model: Model, format: str = "rules", **options: object) -> str | bytes:
     """The model as text, or for png as bytes. `Style` lists the options."""
-    check_format(format, isinstance(model, DecisionTree), options)
-    write = getattr(import_module(f"{__name__}.{FORMATS[format].module}"), f"write_{format}")
+    model = model_in(model)
+    check_format(format, type(model), options)
+    module = model.own_formats.get(format, f"{__name__}.{FORMATS[format].module}")
+    write = getattr(import_module(module), f"write_{format}")
     result: str | bytes = write(model, Style(**options))  # type: ignore[arg-type]
     return result

@@ -3,8 +3,8 @@
 from example_class import LeafruleError
 from leafrule.models.base import Model
 from leafrule.models.tree.model import DecisionTree
-from leafrule.reading.spelling import read_number
 from leafrule_engine.data.attribute import Attribute, Kind
+from leafrule_engine.data.spelling import read_number
 
 MAX_EXPORT_DEPTH = 200
 MAX_EXPORT_LEAVES = 20_000
@@ -13,7 +13,7 @@ MAX_EXPORT_LEAVES = 20_000
 def check_export(model: Model, name: str) -> None:
     if not isinstance(model, DecisionTree):
         return
-    leaves = model.flat.leaf_count
+    leaves = model.rule_count
     if leaves > MAX_EXPORT_LEAVES or max(n.depth for n in model.nodes()) > MAX_EXPORT_DEPTH:
         raise LeafruleError(
             f"the {name} format takes trees of up to {MAX_EXPORT_LEAVES:,} leaves and "

@@ -7,10 +7,11 @@ from attrs import field, frozen
 
 from leafrule.extras import require
 from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree, Node
+from leafrule.models.tree.model import DecisionTree
 from leafrule.wording import counted, percent
 from leafrule.writing import Style, render
 from leafrule.writing.markup import colour, escaped
+from leafrule_engine.tree.nodes import Node
 
 _MOST_TIPS = 48  # Leaves and cut-off subtrees in a picture whose depth is not given.
 _MOST_NODES = 2_000  # Whatever depth is asked for.
@@ -103,7 +104,7 @@ def _node_lines(tree: DecisionTree, node: Node, is_cut: bool) -> Iterator[str]:
         yield f'n{node.index} [style="rounded,dashed", label=<{label}>];'
     else:
         yield f"n{node.index} [label=<<B>{_text(attribute.name)}</B><BR/>{rows}>];"
-        if (more := tree.flat.branches[node.index] - _MOST_BRANCHES) > 0:
+        if (more := tree.tree.arrays["branches"][node.index] - _MOST_BRANCHES) > 0:
             label = _small(f"{counted(more, 'smaller branch')} hidden")
             yield f'm{node.index} [style="rounded,dashed", label=<{label}>];'
             yield f"n{node.index} -> m{node.index} [style=dashed];"
@@ -114,12 +115,15 @@ def _node_lines(tree: DecisionTree, node: Node, is_cut: bool) -> Iterator[str]:
 
 
 def _leaves_under(tree: DecisionTree, node: Node) -> int:
-    flat, first, last = tree.flat, node.index, node.index
-    while flat.branches[first]:
-        first = flat.first_child[first]
-    while flat.branches[last]:
-        last = flat.first_child[last] + flat.branches[last] - 1
-    return flat.rule[last] - flat.rule[first] + 1
+    branches, first_child, rule = map(
+        tree.tree.arrays.__getitem__, ("branches", "first_child", "rule")
+    )
+    first = last = node.index
+    while branches[first]:
+        first = first_child[first]
+    while branches[last]:
+        last = first_child[last] + branches[last] - 1
+    return int(rule[last] - rule[first] + 1)
 
 
 def _leaf_label(tree: DecisionTree, leaf: Node) -> str:

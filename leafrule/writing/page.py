@@ -1,11 +1,14 @@
 """A model as one web page: a collapsible tree beside the rule table."""
 
+from typing import cast
+
 from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree, Node, Rule
+from leafrule.models.rules import Rule
+from leafrule.models.tree.model import DecisionTree
 from leafrule.wording import amount, counted, percent
 from leafrule.writing import Style, markup
 from leafrule.writing.markup import colour, escaped
-from leafrule.writing.spreadsheet import lift
+from leafrule_engine.tree.nodes import Node
 
 _OPEN_DEPTH = 3
 _MOST_DEPTH = 200  # Browsers flatten elements that are nested over 512 deep.
@@ -26,15 +29,15 @@ def write_html(model: Model, _: Style) -> str:
     rules = model.rules()
     header = ("Rule", "If", "Then", "Rows", "Accuracy", "Lift")
     table = markup.table(header, (_rule_cells(rule, model) for rule in rules), "><<>>>")
-    rows = counted(sum(model.class_counts), "weighted row" if model.weighted else "row")
+    rows = counted(model.rows, "weighted row" if model.weighted else "row")
     about = (
         f"{counted(len(rules), 'rule')}, learned from {rows}. Figures are of those training rows."
     )
     sections = f"<section>\n<h2>Rules</h2>\n{table}</section>\n"
-    if isinstance(model, DecisionTree):
-        sections = f"<section>\n<h2>Tree</h2>\n{_outline(model)}</section>\n{sections}"
-    else:
-        about += " Read from the top: the first rule that fits decides."
+    if model.has_tree:
+        outline = _outline(cast(DecisionTree, model))
+        sections = f"<section>\n<h2>Tree</h2>\n{outline}</section>\n{sections}"
+    about = escaped(" ".join(filter(None, [about, model.how_to_read, *model.footnotes()])))
     body = f'<p class="quiet">{about}</p>\n<main>\n{sections}</main>\n'
     return markup.page(f"Rules for {model.target.name}", _STYLE, body)
 
@@ -46,7 +49,7 @@ def _badge(label: str, model: Model) -> str:
 
 
 def _rule_cells(rule: Rule, model: Model) -> tuple[str, ...]:
-    times = lift(rule, model)
+    times = model.lift(rule)
     return (
         f'<span id="rule-{rule.number}">{rule.number}</span>',
         ' <span class="quiet">and</span> '.join(

@@ -2,12 +2,12 @@
 
 import math
 
+from decision_tree_class import EPSILON
 from leafrule.models.base import Model
 from leafrule.models.tree.model import DecisionTree
 from leafrule.writing import Style
 from leafrule.writing.exporting import check_export, numeric_marks
 from leafrule_engine.conditions import Bound, Condition, Equals, OneOf
-from leafrule_engine.criteria import EPSILON
 from leafrule_engine.data.attribute import Attribute, Kind
 from leafrule_engine.data.text import normal_form
 

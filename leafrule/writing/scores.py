@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from leafrule.judging.evaluation import Evaluation
-from leafrule.models.tree.model import Rule
+from leafrule.models.base import Model
+from leafrule.models.rules import Rule
 from leafrule.wording import aligned, amount, percent, score
-from leafrule.writing.text import rule_text
 
 _WIDEST_NAMED = 60  # Characters of column heads. Past this, columns go by number.
 
@@ -47,9 +47,9 @@ def matrix_lines(
     return [title, *aligned([[f"{down} \\ {across}", *heads], *rows])]
 
 
-def rule_lines(rules: Sequence[Rule], is_tree: bool) -> list[str]:
+def rule_lines(rules: Sequence[Rule], model: Model) -> list[str]:
     rows = [
-        (str(rule.number), score(rule.rows - rule.errors, rule.rows), rule_text(rule, is_tree))
+        (str(rule.number), score(rule.rows - rule.errors, rule.rows), model.rule_text(rule))
         for rule in rules
         if rule.rows
     ]

@@ -6,9 +6,8 @@ from itertools import islice
 from types import SimpleNamespace
 
 from leafrule.models.base import Model
-from leafrule.models.tree.model import Rule
-from leafrule.reading.spelling import is_number
 from leafrule.writing import Style
+from leafrule_engine.data.spelling import is_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _ROWS_PER_PART = 500
@@ -37,13 +36,6 @@ def _quoted(rows: Iterable[Sequence[str]]) -> str:
     return "".join([line[:-2] + "\n" for line in lines])
 
 
-def lift(rule: Rule, model: Model) -> float | None:
-    """How many times likelier the rule's class is under the rule than in all the training rows."""
-    counts = model.class_counts
-    overall = counts[model.target.code_of(rule.label)] / sum(counts)
-    return None if rule.accuracy is None or not overall else rule.accuracy / overall
-
-
 def write_csv(model: Model, style: Style) -> str:
     def figure(number: float | None) -> str:
         return "" if number is None else f"{number:.4f}"
@@ -51,12 +43,12 @@ def write_csv(model: Model, style: Style) -> str:
     rows = [
         (
             str(rule.number),
-            defused(" AND ".join(map(str, rule.conditions))),
+            defused(" AND ".join(each.in_full() for each in rule.conditions)),
             defused(rule.label),
             f"{rule.rows:.2f}".removesuffix(".00"),
             figure(rule.accuracy),
-            figure(lift(rule, model)),
+            figure(model.lift(rule)),
         )
-        for rule in style.chosen_rules(model)
+        for rule in model.chosen_rules(style.only_class, style.top)
     ]
     return "".join(csv_parts([("rule", "conditions", "class", "rows", "accuracy", "lift"), *rows]))

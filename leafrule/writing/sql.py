@@ -11,15 +11,16 @@ from fractions import Fraction
 
 from attrs import frozen
 
+from decision_tree_class import EPSILON
 from example_class import LeafruleError
 from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree, Node
+from leafrule.models.tree.model import DecisionTree
 from leafrule.writing import Style
 from leafrule.writing.exporting import check_export, numeric_marks
 from leafrule_engine.conditions import Bound, Condition, Equals, OneOf
-from leafrule_engine.criteria import EPSILON
 from leafrule_engine.data.attribute import Attribute
 from leafrule_engine.data.text import as_text
+from leafrule_engine.tree.nodes import Node
 
 _MOST_NESTING = 8  # Brackets within brackets. SQLite's parser has a stack of 100.
 _MOST_ADDENDS = 40  # In one bracket. An expression's tree may be 1,000 deep, and each + is a level.

@@ -3,16 +3,16 @@
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from attrs import evolve
+
+from decision_tree_class import EPSILON
 from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree, Node, Rule
-from leafrule.wording import amount, counted, lines_of, percent
+from leafrule.models.tree.model import DecisionTree
+from leafrule.wording import lines_of
 from leafrule.writing import Style
 from leafrule_engine.conditions import Bound
-from leafrule_engine.criteria import EPSILON
 from leafrule_engine.data.attribute import Kind
-from leafrule_engine.data.text import as_text
-
-_EMPTY_RULES_NAMED = 10
+from leafrule_engine.tree.nodes import Node
 
 
 def write_json(model: Model, _: Style) -> str:
@@ -22,94 +22,62 @@ def write_json(model: Model, _: Style) -> str:
 
 
 def write_rules(model: Model, style: Style) -> str:
-    rules, is_tree = style.chosen_rules(model), isinstance(model, DecisionTree)
-    rows = "weighted training rows" if model.weighted else "training rows"
-    lines = [
-        f"{rule.number}. {rule_text(rule, is_tree)}  ({_record(rule, rows)})"
-        for rule in rules
-        if rule.accuracy is not None or not is_tree
-    ]
-    if is_tree and (empty := [str(rule.number) for rule in rules if rule.accuracy is None]):
-        numbers = ", ".join(empty[:_EMPTY_RULES_NAMED]) + ", ..." * (
-            len(empty) > _EMPTY_RULES_NAMED
-        )
-        lines.append(
-            f"Not shown: {counted(len(empty), 'rule')} with no training rows ({numbers}). "
-            "Such a rule gives the commonest class of the test above it."
-        )
-    if not rules:
-        lines.append(f"No rule gives {model.target.name} = {style.only_class}.")
-    elif not is_tree and len(rules) < len(model.rules()):
-        lines.append("Not all rules are shown. A rule applies only if no earlier rule does.")
-    return lines_of(lines)
-
-
-def rule_text(rule: Rule, is_tree: bool) -> str:
-    """In a list, each rule after the first depends on those above it, and says so."""
-    if is_tree or rule.number == 1:
-        return str(rule)
-    return f"ELSE {rule}" if rule.conditions else f"ELSE {rule.target} = {rule.label}"
-
-
-def _record(rule: Rule, rows: str) -> str:
-    if rule.accuracy is None:
-        return f"no {rows}"
-    right = amount(rule.rows - rule.errors)
-    return f"{right} of {amount(rule.rows)} {rows}, {percent(rule.accuracy)}"
+    if rules := model.chosen_rules(style.only_class, style.top):
+        return lines_of([*model.rule_lines(rules), *model.footnotes()])
+    return lines_of([f"No rule gives {model.target.name} = {style.only_class}."])
 
 
 def write_leaves(tree: DecisionTree, style: Style) -> str:
-    return lines_of([rule.as_leaf(style.leaf_first) for rule in tree.rules(merged=False)])
+    return lines_of([rule.as_leaf(style.leaf_first) for rule in tree.leaf_rules()])
 
 
 def write_outline(tree: DecisionTree, _: Style) -> str:
     """dt_create's layout."""
-    lines = []
-    for node in tree.nodes():
-        if node.condition:
-            indent = 5 * node.depth - 4
-            lines.append(" " * indent + node.condition.operator + node.condition.operand)
-        attribute = node.attribute
-        indent = max(0, 5 * node.depth - 1)
-        lines.append(" " * indent + (attribute.name if attribute else f"Class={node.label}"))
-    return lines_of(lines)
+    return lines_of(list(tree.outline()))
 
 
 def write_tree(tree: DecisionTree, _: Style) -> str:
-    """J48's layout."""
-    lines = [f"J48 {'pruned' if tree.pruned else 'unpruned'} tree", "-" * 18]
+    """J48's layout. Its counts are Weka's sums, class weights included."""
+    title = "CART" if tree.shows_rates else "J48"
+    lines = [f"{title} {'pruned' if tree.pruned else 'unpruned'} tree", "-" * 18]
     lines += [] if tree.root.is_leaf else [""]
-    leaves = 0
     for node in tree.nodes():
-        line = "|   " * (node.depth - 1) + _j48_test(tree, node)
+        line = "|   " * (node.depth - 1) + _j48_test(node)
         if node.is_leaf:
-            leaves += 1
-            errors = f"/{_java_count(node.errors)}" if node.errors > EPSILON else ""
-            line += f": {node.label} ({_java_count(node.rows)}{errors})"
+            line += f": {node.label} ({_j48_counts(node)})"
         if line:
             lines.append(line)
-    totals = f"\nNumber of Leaves  : \t{leaves}\n\nSize of the tree : \t{tree.flat.size}\n"
-    return lines_of(lines) + totals
+    leaves, size = tree.rule_count, tree.tree.table.size
+    totals = f"\nNumber of Leaves  : \t{leaves}\n\nSize of the tree : \t{size}\n"
+    return lines_of([*lines, *tree.footnotes()]) + totals
 
 
-def _j48_test(tree: DecisionTree, node: Node) -> str:
-    condition = node.condition
-    if condition is None or node.parent is None:
+def _j48_counts(leaf: Node) -> str:
+    rows, statistics = _java_count(leaf.weight), leaf.tree.table.statistics
+    if not statistics.classes:
+        return f"{rows}, spread {leaf.spread:.3g}"
+    errors = leaf.tree.arrays["errors"][leaf.index]
+    return f"{rows}/{_java_count(errors)}" if errors > EPSILON else rows
+
+
+def _j48_test(node: Node) -> str:
+    condition, parent = node.condition, node.parent
+    if condition is None or parent is None:
         return ""
     if isinstance(condition, Bound) and condition.attribute.kind is Kind.NUMERIC:
-        threshold = _six_decimals(condition.threshold, tree.flat.next_value[node.parent.index])
-        return f"{condition.attribute.name} {condition.operator} {threshold}"
+        limit = _six_decimals(condition.threshold, node.tree.arrays["next_value"][parent.index])
+        return str(evolve(condition, value=limit))
     return str(condition)
 
 
-def _six_decimals(threshold: float, next_value: float) -> str:
+def _six_decimals(threshold: float, next_value: float) -> float:
     """Rounded as J48 rounds it, unless that would put a training row on the wrong side."""
     if math.isfinite(threshold):
         exact = Decimal(repr(threshold))
         rounded = float(exact.quantize(Decimal("1e-6"), ROUND_HALF_UP, Context(prec=400)))
         if threshold <= rounded < next_value:
-            return as_text(rounded + 0.0)  # Adding turns -0.0 into 0.0.
-    return as_text(threshold)
+            return rounded + 0.0  # Adding turns -0.0 into 0.0.
+    return threshold
 
 
 def _java_count(count: float) -> str:

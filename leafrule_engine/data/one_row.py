@@ -1,9 +1,7 @@
-"""One row, given as a dict, in the form that the kernels read. A value is coded only when tested."""
+"""One row, given as a dict, A value is coded only when tested."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, cast
-
-from attrs import frozen
+from typing import Any
 
 from example_class import Example, LeafruleError
 from leafrule_engine.data.attribute import Attribute
@@ -44,27 +42,3 @@ def _search(name: str, row: Mapping[str, object], attributes: Sequence[Attribute
     if close := nearest_name(name, others, _MISSPELT):
         raise LeafruleError(f"the row has {close!r}, but the model tests {name!r}")
     return None
-
-
-@frozen
-class _Cells:
-    cell: Callable[[int], float]
-
-    def __getitem__(self, number: int) -> tuple[float]:
-        return (self.cell(number),)
-
-
-@frozen
-class _Kinds:
-    attributes: Sequence[Attribute]
-
-    def __getitem__(self, number: int) -> bool:
-        return self.attributes[number].is_nominal
-
-
-def one_row(attributes: Sequence[Attribute], row: Row) -> Any:
-    """Columns with a single row, number 0, for uncompiled helpers."""
-    from leafrule_engine.routing import Columns
-
-    cells = cast(Any, _Cells(cell_reader(attributes, row)))
-    return Columns(cast(Any, _Kinds(attributes)), cells, cells)

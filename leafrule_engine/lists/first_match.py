@@ -1,123 +1,120 @@
-"""Sends rows down an ordered list of rules."""
+"""Applies rules' conditions to rows, and answers by the first rule that fits."""
 
-from array import array
-from collections.abc import Sequence
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from leafrule_engine.conditions import Above, AtMost, Bound, Condition, Equals, OneOf
-from leafrule_engine.data.attribute import MISSING, Attribute
-from leafrule_engine.prediction import Answers, Predictions, answer_in_batches
-from leafrule_engine.routing import Columns
-from leafrule_engine.runtime.buffers import Codes, Doubles, Ints
-from leafrule_engine.runtime.switch import Kernel, helper
-
-AT_MOST, ABOVE, AMONG, LACKING = range(4)
+from example_class import LeafruleError
+from leafrule_engine.runtime import native
+from leafrule_engine.runtime.buffers import Buffers
+from leafrule_engine.tree.answering import Answerer
+from leafrule_engine.tree.routing import Columns
+from leafrule_engine.tree.statistics import Statistics
 
 
-class FlatRules(NamedTuple):
-    size: int
-    first_condition: Ints  # By rule, and one more.
-    attribute: Ints  # By condition, as are the next three.
-    kind: Ints
-    threshold: Doubles
-    first_code: Ints  # And one more.
-    codes: Codes  # The nominal values that pass.
+class FlatRules:
+    """Each rule's conditions, which are `leafrule_engine.conditions`, as arrays.
 
-    def tested(self) -> list[int]:
-        return sorted(set(self.attribute))
+    A number passes if it is above `low` and at most `high`, and a code if its item of `passing` is
+    set. `low` is NaN where there is no lower bound.
+    """
 
+    def __init__(self, rules: Sequence[Sequence[Any]], attributes: Sequence[Any]) -> None:
+        places = {attribute.name: place for place, attribute in enumerate(attributes)}
+        conditions = [condition for rule in rules for condition in rule]
+        self._buffers = buffers = Buffers()
+        self.size, count = len(rules), len(conditions)
+        self._first_condition = native.ints(buffers, "first conditions", self.size + 1)
+        for rule in range(self.size):
+            self._first_condition[rule + 1] = self._first_condition[rule] + len(rules[rule])
+        self._attribute = native.ints(buffers, "attributes", count)
+        self._or_missing = native.ints(buffers, "or missing", count)
+        self._low = native.doubles(buffers, "low", count)
+        self._high = native.doubles(buffers, "high", count)
+        self._first_code = native.longs(buffers, "first codes", count + 1)
+        total = sum([len(condition.attribute.values) for condition in conditions])
+        self._passing = native.codes(buffers, "passing", total)
+        self.tested = {}
+        for place in range(count):
+            attribute = conditions[place].attribute
+            self._attribute[place] = places[attribute.name]
+            self.tested[places[attribute.name]] = bool(attribute.values)
+            self._put(place, conditions[place])
 
-def flatten(rules: Sequence[Sequence[Condition]], attributes: Sequence[Attribute]) -> FlatRules:
-    places = {attribute.name: place for place, attribute in enumerate(attributes)}
-    conditions = [condition for rule in rules for condition in rule]
-    kinds: dict[type, int] = {AtMost: AT_MOST, Above: ABOVE}
-    passing = list(map(_passing_codes, conditions))
-    return FlatRules(
-        len(rules),
-        array("i", accumulate(map(len, rules), initial=0)),
-        array("i", [places[each.attribute.name] for each in conditions]),
-        array(
-            "i",
-            [
-                AMONG if each.attribute.is_nominal else kinds.get(type(each), LACKING)
-                for each in conditions
-            ],
-        ),
-        array("d", [each.threshold if isinstance(each, Bound) else 0.0 for each in conditions]),
-        array("i", accumulate(map(len, passing), initial=0)),
-        array("H", [code for codes in passing for code in codes]),
-    )
+    def _put(self, place: int, condition: Any) -> None:
+        attribute, first = condition.attribute, self._first_code[place]
+        self._first_code[place + 1] = first + len(attribute.values)
+        self._or_missing[place] = condition.or_missing
+        self._low[place], self._high[place] = native.nan, native.inf
+        if attribute.values:
+            for value in condition.passing_values():
+                self._passing[first + range(len(attribute.values))[attribute.code_of(value)]] = 1
+        elif condition.operator == "<=":
+            self._high[place] = condition.threshold
+        elif condition.operator != "is not":
+            self._low[place] = condition.threshold if condition.operator == ">" else native.inf
 
+    def require(self, columns: Columns) -> None:
+        for attribute, is_coded in self.tested.items():
+            columns.require(attribute, is_coded)
 
-def _passing_codes(condition: Condition) -> list[int]:
-    if isinstance(condition, Equals):
-        return [condition.attribute.code_of(condition.value)]
-    if isinstance(condition, OneOf):
-        return list(map(condition.attribute.code_of, condition.values))
-    return [MISSING]
+    def _passes(self, condition: int, cell: float) -> bool:
+        first, values = self._first_code[condition], self._values(condition)
+        if values and 0 <= cell < values:
+            return self._passing[first + native.whole(cell)] > 0
+        if values or cell != cell:
+            return self._or_missing[condition] > 0
+        return cell <= self._high[condition] and not cell <= self._low[condition]
 
+    def _values(self, condition: int) -> int:
+        return self._first_code[condition + 1] - self._first_code[condition]
 
-def predict(
-    rules: FlatRules,
-    outcomes: Sequence[tuple[int, Sequence[float]]],
-    columns: Columns,
-    rows: int,
-    classes: tuple[str, ...],
-    distribution: bool,
-    n_jobs: int | None,
-) -> Predictions:
-    """`outcomes` holds each rule's class, and its probability of each class."""
-    labels = array("i", [label for label, _ in outcomes])
-    shares = array("d", [share for _, each in outcomes for share in each])
+    def fits(self, rule: int, columns: Columns, row: int) -> bool:
+        """The columns must have passed `require`."""
+        for condition in range(self._first_condition[rule], self._first_condition[rule + 1]):
+            attribute = self._attribute[condition]
+            if self._values(condition):
+                cell = columns.codes[attribute][row] + 0.0
+            else:
+                cell = columns.numbers[attribute][row * columns.stride]
+            if not self._passes(condition, cell):
+                return False
+        return True
 
-    def answer(part: range, answers: Answers) -> None:
-        match_rows.run(rules, labels, shares, len(classes), columns, part.start, part.stop, answers)
-
-    return answer_in_batches(answer, rows, classes, distribution, n_jobs)
-
-
-@helper
-def passes(rules: FlatRules, condition: int, columns: Columns, row: int) -> bool:
-    attribute, kind = rules.attribute[condition], rules.kind[condition]
-    if kind == AMONG:
-        code, found = columns.codes[attribute][row], False
-        for place in range(rules.first_code[condition], rules.first_code[condition + 1]):
-            found |= rules.codes[place] == code
-        return found
-    value = columns.numbers[attribute][row]
-    if kind == AT_MOST:
-        return value <= rules.threshold[condition]
-    return value > rules.threshold[condition] if kind == ABOVE else value != value
-
-
-@helper
-def first_match(rules: FlatRules, columns: Columns, row: int) -> int:
-    """The first rule, from 0, all of whose conditions hold."""
-    for rule in range(rules.size - 1):
-        condition, end = rules.first_condition[rule], rules.first_condition[rule + 1]
-        while condition < end and passes(rules, condition, columns, row):
-            condition += 1
-        if condition == end:
-            return rule
-    return rules.size - 1
+    def first_fitting(self, cell: Callable[[int], float]) -> int:
+        """For one row, whose cells are read as they are needed. The last rule is the default."""
+        for rule in range(self.size - 1):
+            condition, end = self._first_condition[rule], self._first_condition[rule + 1]
+            while condition < end and self._passes(condition, cell(self._attribute[condition])):
+                condition += 1
+            if condition == end:
+                return rule
+        return self.size - 1
 
 
-@Kernel
-def match_rows(
-    rules: FlatRules,
-    labels: Ints,
-    shares: Doubles,
-    classes: int,
-    columns: Columns,
-    first: int,
-    last: int,
-    answers: Answers,
-) -> None:
-    for row in range(first, last):
-        rule = first_match(rules, columns, row)
-        answers.label[row] = labels[rule]
-        answers.probability[row] = shares[rule * classes + labels[rule]]
-        answers.rule[row] = rule + 1
-        for label in range(classes if answers.wants_distribution else 0):
-            answers.distribution[row * classes + label] = shares[rule * classes + label]
+class ListAnswerer(Answerer):
+    """`outcomes` has each rule's class counts, and `labels` its class."""
+
+    def __init__(
+        self,
+        rules: FlatRules,
+        outcomes: Statistics,
+        labels: Sequence[int],
+        columns: Columns,
+        into: Any,
+        rows: range,
+    ) -> None:
+        Answerer.__init__(self, outcomes, columns, into, rows)
+        self._rules, self._columns = rules, columns
+        self._rules.require(columns)
+        if not 0 < rules.size == len(labels) <= outcomes.room:
+            raise LeafruleError("each rule needs an outcome")
+        self._labels = native.ints(self._buffers, "labels", rules.size)
+        for rule in range(self._rules.size):
+            self._labels[rule] = range(outcomes.classes)[labels[rule]]
+
+    def _work(self) -> None:
+        for row in range(self._first, self._last):
+            rule = 0
+            while rule < self._rules.size - 1 and not self._rules.fits(rule, self._columns, row):
+                rule += 1
+            self._give(row, rule, self._labels[rule], rule + 1)

@@ -1,12 +1,14 @@
 # Nothing is built from this header: its functions are inlined wherever they are called.
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.math cimport log2, pow, sqrt
+from libc.string cimport memcpy
 
 cdef extern from "<math.h>" nogil:
     const double inf "((double) INFINITY)"
     const double nan "((double) NAN)"
     int lowest_bit "__builtin_ctzll" (unsigned long long bits)
     int count_bits "__builtin_popcountll" (unsigned long long bits)
+    void __builtin_prefetch(void* address)
 
 cdef inline void* _address(memoryview view) noexcept:
     return NULL if view is None else PyMemoryView_GET_BUFFER(view).buf
@@ -54,3 +56,21 @@ cdef inline long long* longs_from(long long* buffer, Py_ssize_t first) noexcept 
 
 cdef inline unsigned short* codes_from(unsigned short* buffer, Py_ssize_t first) noexcept nogil:
     return buffer + first
+
+cdef inline long long whole(double number) noexcept nogil:
+    return <long long> number
+
+cdef inline long long order_of(double number) noexcept nogil:
+    cdef long long bits
+    number += 0.0
+    memcpy(&bits, &number, 8)
+    return bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFFLL)
+
+cdef inline void prefetch(unsigned short* buffer, Py_ssize_t place) noexcept nogil:
+    __builtin_prefetch(buffer + place)
+
+cdef inline int high_half(long long number) noexcept nogil:
+    return <int> (<unsigned long long> number >> 32)
+
+cdef inline long long bit(int place) noexcept nogil:
+    return 1LL << place

@@ -4,29 +4,33 @@ Compiled, a buffer is a bare pointer, with no length, slices or bounds checks. H
 memoryview, so that a test of the plain engine turns a bad index into an error.
 """
 
+from collections.abc import MutableSequence
 from math import inf, log2, nan, pow, sqrt
-from typing import Any
+from struct import pack, unpack
+from typing import Any, TypeVar, cast
 
-from leafrule_engine.runtime.buffers import Buffers
+from leafrule_engine.runtime.buffers import Buffers, Codes, Doubles, Ints, Longs
 
 __all__ = ["inf", "log2", "nan", "pow", "sqrt"]
 
+T = TypeVar("T")
 
-def doubles(owner: Buffers, name: str, source: Any) -> Any:
+
+def doubles(owner: Buffers, name: str, source: Any) -> Doubles:
     """A buffer that its owner keeps alive; see `Buffers.hold`. So are the next three."""
-    return owner.hold(name, "d", source)
+    return cast(Doubles, owner.hold(name, "d", source))
 
 
-def ints(owner: Buffers, name: str, source: Any) -> Any:
-    return owner.hold(name, "i", source)
+def ints(owner: Buffers, name: str, source: Any) -> Ints:
+    return cast(Ints, owner.hold(name, "i", source))
 
 
-def longs(owner: Buffers, name: str, source: Any) -> Any:
-    return owner.hold(name, "q", source)
+def longs(owner: Buffers, name: str, source: Any) -> Longs:
+    return cast(Longs, owner.hold(name, "q", source))
 
 
-def codes(owner: Buffers, name: str, source: Any) -> Any:
-    return owner.hold(name, "H", source)
+def codes(owner: Buffers, name: str, source: Any) -> Codes:
+    return cast(Codes, owner.hold(name, "H", source))
 
 
 def doubles_table(owner: Buffers, name: str, views: list[Any]) -> Any:
@@ -38,7 +42,7 @@ def doubles_table(owner: Buffers, name: str, views: list[Any]) -> Any:
 ints_table = longs_table = codes_table = doubles_table
 
 
-def doubles_from(buffer: Any, first: int) -> Any:
+def doubles_from(buffer: MutableSequence[T], first: int) -> MutableSequence[T]:
     """The rest of a buffer, from one of its items on. So are the next three."""
     return buffer[first:]
 
@@ -53,3 +57,28 @@ def lowest_bit(bits: int) -> int:
 
 def count_bits(bits: int) -> int:
     return bits.bit_count()
+
+
+def whole(number: float) -> int:
+    """Without its fraction."""
+    return int(number)
+
+
+def order_of(number: float) -> int:
+    """A whole number of 64 bits that rises as the double does."""
+    bits: int = unpack("q", pack("d", number + 0.0))[0]  # Adding turns -0.0 into 0.0.
+    return bits ^ ((bits >> 63) & ((1 << 63) - 1))
+
+
+def prefetch(buffer: Any, place: int) -> None:
+    """Ask for an item that will soon be read. Python gains nothing by it."""
+
+
+def high_half(number: int) -> int:
+    """The upper 32 bits, as a C int, of which a processor compares several at once."""
+    return number >> 32
+
+
+def bit(place: int) -> int:
+    """As a number of 64 bits, where C would shift one of 32."""
+    return 1 << place

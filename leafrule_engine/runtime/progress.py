@@ -3,6 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
+
+from leafrule_engine import IS_COMPILED
+
+_SLOW_CELLS = 100_000  # Plain Python takes a second or more to learn from these.
 
 Watcher = Callable[[str, float], None]
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -23,3 +28,19 @@ def step(stage: str, done: int, total: int) -> Iterator[None]:
         yield
     finally:
         watcher.reset(token)
+
+
+def warn_if_slow(cells: float) -> None:
+    """Where the engine is not compiled, a job on this many cells is worth one line with the cure."""
+    if not IS_COMPILED and cells >= _SLOW_CELLS:
+        _name_the_cure()
+
+
+@cache
+def _name_the_cure() -> None:
+    import logging  # Unless a program has set it up, this goes to standard error.
+
+    logging.getLogger("leafrule").warning(
+        "note: the engine is not compiled, so this is about 100 times slower than it could be; "
+        "with Python's headers installed (python3-dev), run in leafrule's folder: pip install ."
+    )

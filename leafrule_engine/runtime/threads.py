@@ -1,14 +1,14 @@
-"""Runs compiled kernels side by side. They release the GIL, so plain threads are enough."""
+"""Runs compiled tasks side by side. They release the GIL, so plain threads are enough."""
 
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from leafrule_engine.runtime.switch import is_compiled
+from leafrule_engine import IS_COMPILED
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -17,31 +17,63 @@ WORTH_SHARING = 150_000  # Cells. Less work than this is done before a thread ha
 PADDING = 32  # Spare items after a small buffer, so that no two threads write to one cache line.
 _MOST_BY_DEFAULT = 8
 _limit_lock = threading.Lock()
+_idle: list["SimpleQueue[Any]"] = []  # The inboxes of threads that wait for work.
+if hasattr(os, "register_at_fork"):  # A forked child has none of its parent's threads.
+    os.register_at_fork(after_in_child=_idle.clear)
 
 
 def worker_count(n_jobs: int | None) -> int:
     """How many threads to use. None means the cores at hand; -1 all of them, as in joblib."""
-    if not is_compiled():
-        return 1
+    if n_jobs is not None and n_jobs > 0:
+        return int(n_jobs)
     affinity = getattr(os, "sched_getaffinity", None)
     cores = len(affinity(0)) if affinity else os.cpu_count() or 1
     if n_jobs is None:
-        return min(cores, _MOST_BY_DEFAULT)
-    return n_jobs if n_jobs > 0 else max(1, cores + 1 + n_jobs)
-
-
-@cache
-def _pool(process: int) -> Any:
-    """One pool for each process: a forked child has none of its parent's threads."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    return ThreadPoolExecutor(thread_name_prefix="leafrule")
+        return min(cores, _MOST_BY_DEFAULT) if IS_COMPILED else 1
+    return max(1, cores + 1 + n_jobs)
 
 
 def side_by_side(task: Callable[[T], R], parts: Sequence[T]) -> list[R]:
-    """Run a task on each part, the first in this thread, and wait for them all."""
-    others = [_pool(os.getpid()).submit(task, part) for part in parts[1:]]
-    return [task(parts[0]), *(future.result() for future in others)]
+    """Run a task on each part, the first in this thread, and wait for them all.
+
+    A tree does this for each large node, so it is a bare hand-over, at a third of an executor's cost.
+    """
+    replies: list[SimpleQueue[Any]] = []
+    for part in parts[1:]:
+        replies.append(SimpleQueue())
+        _idle_inbox().put((task, part, replies[-1]))
+    try:
+        results = [task(parts[0])]
+    finally:
+        answers = [reply.get() for reply in replies]
+    for result, error in answers:
+        if error is not None:
+            raise error
+        results.append(result)
+    return results
+
+
+def _idle_inbox() -> "SimpleQueue[Any]":
+    try:
+        return _idle.pop()
+    except IndexError:
+        inbox: SimpleQueue[Any] = SimpleQueue()
+        threading.Thread(target=_serve, args=(inbox,), name="leafrule", daemon=True).start()
+        return inbox
+
+
+def _serve(inbox: "SimpleQueue[Any]") -> None:
+    while True:
+        _answer(inbox, *inbox.get())
+
+
+def _answer(inbox: "SimpleQueue[Any]", task: Any, part: Any, reply: "SimpleQueue[Any]") -> None:
+    try:
+        answer = task(part), None
+    except BaseException as error:
+        answer = None, error  # type: ignore[assignment]
+    _idle.append(inbox)
+    reply.put(answer)
 
 
 def shares(length: int, workers: int) -> list[range]:

@@ -10,13 +10,18 @@ import pytest
 from made_up import arff, table
 
 LEAFRULE = [sys.executable, "-m", "leafrule"]
+PLAIN = [
+    sys.executable,
+    "-c",
+    "import sys; sys.modules['leafrule_compiled'] = None; import leafrule.__main__",
+]
 SETTINGS = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parents[2])}
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
 
-def start(*arguments, stderr=subprocess.PIPE, **settings):
+def start(*arguments, stderr=subprocess.PIPE, program=LEAFRULE, **settings):
     return subprocess.Popen(
-        [*LEAFRULE, *arguments], stdout=subprocess.PIPE, stderr=stderr, env=SETTINGS | settings
+        [*program, *arguments], stdout=subprocess.PIPE, stderr=stderr, env=SETTINGS | settings
     )
 
 
@@ -62,7 +67,7 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it_cleanly(write, folder):
         "--save",
         "m.json",
         stderr=theirs,
-        LEAFRULE_COMPILE="never",
+        program=PLAIN,
     )
     signal.signal(signal.SIGINT, before)
     os.close(theirs)

@@ -92,8 +92,8 @@ def test_a_matrix_of_19_classes_fits_a_terminal(ok, sample):
 )
 def test_a_single_leaf_says_why_and_what_would_change_it(run, write, rows, options, reason, cure):
     data = write("x,y\n" + rows)
-    assert reason in run("learn", data, *options).err.split("single leaf")[1]
-    assert "single leaf" not in run("learn", data, *cure).err
+    assert reason in run("learn", data, *options).err.split("is one rule")[1]
+    assert "is one rule" not in run("learn", data, *cure).err
 
 
 def test_no_output_overwrites_an_input(refused, iris, sample, folder):
@@ -121,7 +121,7 @@ def test_no_output_overwrites_an_input(refused, iris, sample, folder):
         (["--class", "Iris-setosaa"], "did you mean 'Iris-setosa'"),
         (["--format", "sql", "--top", "2"], "--top applies only"),
         (["--algorithm", "compact", "--format", "svg"], "does not apply to a rule list"),
-        (["--max-rules", "2"], "only to --algorithm compact"),
+        (["--max-rules", "2"], "only to compact"),
         (["--encoding", "klingon"], "there is no encoding"),
     ],
 )

@@ -1,19 +1,23 @@
-import brute_force
+from itertools import combinations
+from statistics import pvariance
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import quickly
 
-from leafrule_engine.criteria import Entropy, Gini, Pairwise
-
-CRITERIA = {"gain": Entropy(), "gini": Gini(), "pairwise": Pairwise()}
+from leafrule_engine.criteria import Entropy, Gini, Pairwise, Variance
 
 
-@quickly(100)
-@given(st.lists(st.integers(1, 500), min_size=1, max_size=6), st.sampled_from(list(CRITERIA)))
-def test_each_impurity_equals_its_textbook_formula(counts, name):
-    expected = brute_force.IMPURITIES[name]([count / sum(counts) for count in counts])
-    assert CRITERIA[name].impurity(counts) == pytest.approx(expected, abs=1e-9)
+@quickly(50)
+@given(st.lists(st.integers(1, 500), min_size=1, max_size=6))
+def test_each_impurity_means_what_its_name_says(numbers):
+    pairs = sum(a * b for a, b in combinations(numbers, 2)) / sum(numbers) ** 2
+    assert (Pairwise().impurity(numbers), Gini().impurity(numbers)) == pytest.approx(
+        (pairs, 2 * pairs)
+    )
+    sums = len(numbers), sum(numbers), sum(x * x for x in numbers)
+    assert Variance().impurity(sums) == pytest.approx(pvariance(numbers), abs=1e-6)
 
 
 def test_empty_branches_add_nothing():

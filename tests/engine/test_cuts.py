@@ -5,12 +5,11 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import SEEDS, quickly
+from made_up import SEEDS, events_of, quickly
 
 from leafrule import DecisionTree, Example, ExampleSet, render
 from leafrule_engine.criteria import Entropy
-from leafrule_engine.growing.growth import Growth
-from leafrule_engine.settings import Settings
+from leafrule_engine.events import Scored
 
 
 def obvious_cut(rows, classes):
@@ -28,7 +27,7 @@ def obvious_cut(rows, classes):
         if a + 1e-5 * min(1, max(abs(a), abs(b))) < b and min(map(sum, counts)) > side - 1e-6:
             cuts += 1
             if (gain := Entropy().gain(counts) * weight / total) > best + 1e-6:
-                best, cut = gain, (a + b) / 2
+                best, cut = gain, a
     best -= math.log2(cuts or 1) / total
     return (cut, best) if best > 1e-6 and len(known) >= 2 * side else None
 
@@ -39,20 +38,21 @@ def obvious_cut(rows, classes):
     st.sampled_from([1e-5, 3e-6, 1.0]),
     st.sampled_from([0, 1, -7]),
     st.sampled_from([9, 400]),
+    st.sampled_from([0, 0.6]),
+    st.sampled_from([2, 3]),
 )
-def test_the_scan_finds_the_cut_that_trying_all_finds(seed, step, origin, levels):
+def test_the_scan_finds_the_cut_that_trying_all_finds(seed, step, origin, levels, lowest, classes):
     dice, rows = random.Random(seed), []
-    for _ in range(dice.randint(20, 220)):
-        level = dice.randrange(levels)
-        label = "abc"[int(level / levels * 2 + dice.random() * 1.9) % 3]
+    for _ in range(dice.randint(20, 420)):
+        level = dice.randrange(levels) * (dice.random() >= lowest)
+        label = "abc"[int(level / levels * 2 + dice.random() * 1.9) % classes]
         value = None if dice.random() < 0.1 else origin + level * step
         rows.append(Example({"x": value}, "y", label, dice.choice([1, 1, 0.3, 2.5])))
     examples = ExampleSet.from_examples(rows)
-    found = Growth(examples, Settings(algorithm="c45")).candidates(0)
+    scored = events_of(examples, Scored, "c45", max_depth=1)
+    found = [(each.test.threshold, each.gain) for event in scored for each in event.scores]
     expected = obvious_cut(list(examples), examples.target.values)
-    assert bool(found.allowed[0]) == bool(expected)
-    if expected:
-        assert (found.cut[0], found.gain[0]) == pytest.approx(expected, abs=1e-10)
+    assert found == [pytest.approx(expected, abs=1e-10)] * bool(expected)
 
 
 def test_tiny_values_are_cut_and_printed_in_full(read):

@@ -7,8 +7,8 @@ from sklearn import metrics
 from leafrule import cross_validate, evaluate, learn, read_examples, render
 from leafrule.judging.evaluation import evaluate_rules
 from leafrule.judging.folds import deal
-from leafrule_engine import training
-from leafrule_engine.training import TrainingSet
+from leafrule_engine.columns import training
+from leafrule_engine.columns.training import TrainingSet
 
 
 def test_the_figures_equal_scikit_learns():

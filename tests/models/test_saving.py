@@ -36,7 +36,7 @@ def test_version_1_files_still_open_whole(kind):
     ("change", "message"),
     [
         (lambda text: text[:300], "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "from a newer leafrule"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "from a newer leafrule"),
         (lambda text: text.replace('"attribute": ', '"attribute": 9'), "out of range"),
         (lambda _: '{"nodes": []}', "not a model saved by leafrule"),
         (lambda _: "a,b\n1,2\n", "not a model saved by leafrule"),

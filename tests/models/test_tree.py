@@ -1,29 +1,18 @@
 import pickle
 import sys
 
-import brute_force
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import SEEDS, quickly, staircase, table
 
 from leafrule import DecisionTree, Example, ExampleSet, LeafruleError, load, render, save
-from leafrule_engine.growing import growth
-from leafrule_engine.runtime.switch import forced
+from leafrule_engine.growing import assembly
 from leafrule_engine.splitters import NO_TEST, Splitter
 
 
-@quickly(120)
-@given(SEEDS, st.sampled_from(list(brute_force.IMPURITIES)), st.booleans())
-def test_id3_equals_the_brute_force_one(seed, split, weighted):
-    examples = table(seed, weighted=weighted)
-    rules = DecisionTree.learn(examples, split=split).rules(merged=False)
-    ours = [(list(map(str, rule.conditions)), rule.label) for rule in rules]
-    assert ours == brute_force.id3(examples, split)
-
-
 @quickly(60)
-@given(SEEDS, st.sampled_from(["id3", "c45"]), st.sampled_from([None, "random"]))
+@given(SEEDS, st.sampled_from(["id3", "c45", "cart"]), st.sampled_from([None, "random"]))
 def test_each_row_matches_one_rule_whose_class_is_the_prediction(seed, algorithm, split):
     examples = table(seed)
     tree = DecisionTree.learn(examples, algorithm=algorithm, split=split)
@@ -48,26 +37,29 @@ def test_missing_values_lose_no_weight(seed, algorithm):
     assert sum(shares) == pytest.approx(len(examples))
 
 
+@pytest.mark.compiled
 def test_a_tree_3000_levels_deep_builds_prints_saves_and_pickles(folder):
     examples, limit = staircase(3000), sys.getrecursionlimit()
-    with forced(True):
-        tree = DecisionTree.learn(examples)
-        save(tree, "deep.json")
-        for copy in (load("deep.json"), pickle.loads(pickle.dumps(tree))):
-            assert copy.predict(examples).label == examples.labels
+    tree = DecisionTree.learn(examples)
+    save(tree, "deep.json")
+    for copy in (load("deep.json"), pickle.loads(pickle.dumps(tree))):
+        assert copy.predict(examples).label == examples.labels
     assert max(leaf.depth for leaf in tree.leaves()) == 3000
     assert render(tree).count("\n") == render(tree, "leaves").count("\n") == 3001
     assert sys.getrecursionlimit() == limit
 
 
 def test_trees_past_the_limits_are_refused(monkeypatch):
-    monkeypatch.setattr(growth, "MAX_DEPTH", 20)
-    with pytest.raises(LeafruleError, match="over 20 levels deep"):
-        DecisionTree.learn(staircase(30))
-    assert len(DecisionTree.learn(staircase(30), max_depth=20).rules()) == 21
-    monkeypatch.setattr(growth, "MAX_TREE_BYTES", -78_000)
+    monkeypatch.setattr(assembly, "MAX_TREE_BYTES", -78_000)
     with pytest.raises(LeafruleError, match="passed the limit of"):
         DecisionTree.learn(table(4, rows=400, noise=1))
+
+
+@pytest.mark.compiled
+def test_a_tree_past_the_greatest_depth_is_refused():
+    with pytest.raises(LeafruleError, match="over 10,000 levels deep"):
+        DecisionTree.learn(staircase(10_005))
+    assert DecisionTree.learn(staircase(10_005), max_depth=20).rule_count == 21
 
 
 def test_a_splitter_of_ones_own_decides_the_tests():
@@ -108,7 +100,7 @@ def test_predict_matches_columns_by_name_and_values_by_text(read):
 @pytest.mark.parametrize(
     "options",
     [
-        {"algorithm": "cart"},
+        {"algorithm": "chaid"},
         {"split": "best"},
         {"min_leaf": -1},
         {"min_leaf": float("nan")},

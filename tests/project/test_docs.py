@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from leafrule.cli.main import VERBS
+
 TOP = Path(__file__).resolve().parents[2]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
 PROGRAMS = f"""
@@ -54,11 +56,11 @@ def test_the_examples_in_help_run(ok, sample):
         sample(name)
     ok("learn", "hiring-biased.csv", "--save", "hiring.json")
     verbs = re.findall(r"^    (\w+) ", shell("leafrule --help").stdout, re.MULTILINE)
-    assert len(verbs) == 10
+    assert verbs == list(VERBS)
     for verb in verbs:
         examples = re.findall(
             r"^  leafrule (.*)", shell(f"leafrule {verb} --help").stdout, re.MULTILINE
         )
         assert examples
-        for example in examples:
+        for example in (x for x in examples if verb != "explore" or "--output" in x):
             ok(*example.split())

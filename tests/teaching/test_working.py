@@ -9,17 +9,19 @@ from leafrule import learn
 from leafrule.teaching.trace import trace_node, trace_tree
 from leafrule.teaching.working import Narrator
 from leafrule.writing.document import markdown, plain
-from leafrule_engine.settings import SPLITTERS, Settings
+from leafrule_engine.algorithms import TreeOptions, algorithm_for
+from leafrule_engine.columns.training import TrainingSet
+from leafrule_engine.splitters import SPLITTERS
 
 
 @quickly(40)
 @given(SEEDS, st.sampled_from(list(SPLITTERS)), st.sampled_from(["id3", "c45"]))
 def test_the_sums_shown_come_to_the_learners_own_gains(seed, split, algorithm):
-    examples, settings = (
-        table(seed, gaps=0.15, weighted=seed % 2),
-        Settings(algorithm=algorithm, split=split),
-    )
-    steps, decisions, tree = trace_tree(examples, settings)
+    examples = table(seed, gaps=0.15, weighted=seed % 2)
+    training = TrainingSet.of(examples)
+    settings = algorithm_for(algorithm, TreeOptions(split=split), training)
+    trace, tree = trace_tree(training, settings)
+    steps, decisions = trace.steps, trace.decisions
     assert tree.rules() == learn(examples, algorithm, split=split).rules()
     for step in steps:
         assert bool(step.winner) != bool(step.stop)
@@ -27,7 +29,7 @@ def test_the_sums_shown_come_to_the_learners_own_gains(seed, split, algorithm):
             if each.attribute.is_nominal or algorithm == "id3":
                 known = 1 - each.lacking / sum(step.counts)
                 assert each.gain == pytest.approx(
-                    known * settings.splitter().criterion.gain(each.table), abs=1e-5
+                    known * settings.splitter.criterion.gain(each.table), abs=1e-5
                 )
     blocks = list(Narrator(examples.target.values, settings).tree(steps, decisions, tree))
     assert (
@@ -40,9 +42,10 @@ def test_the_sums_shown_come_to_the_learners_own_gains(seed, split, algorithm):
 @quickly(20)
 @given(SEEDS)
 def test_where_reaches_the_node_that_the_learner_reached(seed):
-    examples = table(seed, gaps=0.15)
-    for step in trace_tree(examples, Settings())[0][:8]:
-        found = trace_node(examples, Settings(), list(map(str, step.path)))
+    training = TrainingSet.of(table(seed, gaps=0.15))
+    id3 = algorithm_for("id3", TreeOptions(), training)
+    for step in trace_tree(training, id3)[0].steps[:8]:
+        found = trace_node(training, id3, list(map(str, step.path)))
         assert (found.winner, found.counts) == (step.winner, pytest.approx(step.counts))
 
 

@@ -13,7 +13,6 @@ from made_up import SEEDS, quickly, records, staircase
 
 from leafrule import Example, ExampleSet, Kind, LeafruleError, learn, render
 from leafrule.writing.spreadsheet import csv_parts, defused
-from leafrule_engine.runtime.switch import forced
 
 HOSTILE = [
     "it's",
@@ -130,9 +129,8 @@ def test_exports_work_at_depth_200_and_refuse_beyond():
 
 def test_exports_work_at_1000_leaves_and_grow_with_the_rules():
     rows = records(3, rows=2400, noise=1, names=list("abcdefgh"))
-    with forced(True):
-        small, large = (learn(ExampleSet.from_examples(rows[:n]), "id3") for n in (240, 2400))
-    assert large.flat.leaf_count > 1000
+    small, large = (learn(ExampleSet.from_examples(rows[:n]), "id3") for n in (240, 2400))
+    assert large.rule_count > 1000
     assert_exports_agree(large, with_gaps(rows[:60], 1))
     for name in ("sql", "python"):
         ratios = [len(render(model, name)) / len(render(model)) for model in (small, large)]

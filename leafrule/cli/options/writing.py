@@ -6,6 +6,7 @@ from typing import Any
 from attrs import fields
 
 from leafrule.cli.options import given
+from leafrule.models.base import Model
 from leafrule.writing import FORMATS, Style, check_format, format_for
 
 
@@ -20,11 +21,11 @@ def add_writing(parser: ArgumentParser) -> None:
     add("--depth", type=int, metavar="N", help="for pictures: the levels to draw")
 
 
-def output_format(args: Namespace, is_tree: bool) -> tuple[str, dict[str, Any]]:
+def output_format(args: Namespace, kind: type[Model]) -> tuple[str, dict[str, Any]]:
     """The format and its options, checked."""
     name = args.format or (format_for(args.output) if args.output else "rules")
     options = given(args, (each.name for each in fields(Style)))
     if args.order:
         options["leaf_first"] = args.order == "leaf-first"
-    check_format(name, is_tree, options)
+    check_format(name, kind, options)
     return name, options

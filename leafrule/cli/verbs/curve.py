@@ -8,7 +8,7 @@ from attrs import asdict
 from example_class import LeafruleError
 from leafrule.cli import console
 from leafrule.cli.options import add_json
-from leafrule.cli.options.learning import add_learning, learner_options
+from leafrule.cli.options.learning import add_learning, algorithm_of, learner_options
 from leafrule.cli.options.paths import protect
 from leafrule.cli.options.reading import add_reading
 from leafrule.cli.reporting import fold_count, folds_used, read_training, summarise
@@ -46,6 +46,7 @@ def run(args: Namespace) -> None:
         require("matplotlib", "plot", "drawing a curve")
     protect([args.data], [args.output])
     options, examples = learner_options(args), read_training(args)
+    options["algorithm"] = args.algorithm = algorithm_of(args, examples)
     folds = fold_count(args, examples)
     result = curves.sweep_curve(examples, args.sweep, args.values, folds, args.rounds, **options)
     summarise(args.data, examples, f"swept {args.sweep} for {args.algorithm}")

@@ -7,7 +7,7 @@ from leafrule.cli import console
 from leafrule.cli.options import add_json
 from leafrule.teaching import sums
 from leafrule.writing import document
-from leafrule_engine.settings import Settings
+from leafrule_engine.splitters import SPLITTERS
 
 EXAMPLES = ("1/2 1/4 1/4", "5 5 --split gini")
 
@@ -23,10 +23,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    criterion = Settings(split=args.split).splitter().criterion
+    criterion = SPLITTERS[args.split](0).criterion
     written, shares = sums.distribution(args.numbers)
     fields = {
-        "criterion": criterion.name,
+        "criterion": sums.name_of(criterion),
         "probabilities": shares,
         "terms": sums.impurity_terms(criterion, shares),
         "impurity": criterion.impurity(shares),

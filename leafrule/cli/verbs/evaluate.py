@@ -6,13 +6,11 @@ from argparse import ArgumentParser, Namespace
 from example_class import LeafruleError
 from leafrule.cli import console
 from leafrule.cli.options import add_json
-from leafrule.cli.options.learning import add_learning, learner_options
+from leafrule.cli.options.learning import add_learning, algorithm_of, learner_options
 from leafrule.cli.options.reading import add_reading, read_options
 from leafrule.cli.reporting import fold_count, folds_used, read_training, summarise
 from leafrule.cli.verbs.learn import learned
-from leafrule.learners import ALGORITHMS
 from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree
 from leafrule.reading import read_table
 from leafrule.reading.roles import place_named
 from leafrule.wording import lines_of
@@ -42,7 +40,7 @@ def run(args: Namespace) -> None:
     options, examples = learner_options(args), read_training(args)
     folds = fold_count(args, examples)
     result = cross_validate(examples, folds, **options)
-    summarise(args.data, examples, f"cross-validated {args.algorithm}")
+    summarise(args.data, examples, f"cross-validated {algorithm_of(args, examples)}")
     method = folds_used(folds, args.seed)
     if args.json:
         console.put_json({"method": method, **evaluation_fields(result)})
@@ -61,7 +59,7 @@ def _is_model(name: str) -> bool:
 def _saved(args: Namespace) -> Model:
     from leafrule.models.saving import load
 
-    harmless = {"algorithm": ALGORITHMS[0], "seed": args.seed, "n_jobs": args.n_jobs}
+    harmless = {"seed": args.seed, "n_jobs": args.n_jobs}
     for name, value in learner_options(args).items():
         if value != harmless.get(name):
             raise LeafruleError(f"--{name.replace('_', '-')} does not apply to a saved model")
@@ -93,7 +91,7 @@ def _test(args: Namespace) -> None:
         return
     lines = [method, "", *scores.evaluation_lines(result)]
     if rules:
-        lines += ["", *scores.rule_lines(rules, isinstance(model, DecisionTree))]
+        lines += ["", *scores.rule_lines(rules, model)]
     console.put([lines_of(lines)])
 
 

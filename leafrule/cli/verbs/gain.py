@@ -3,15 +3,16 @@
 from argparse import ArgumentParser, Namespace
 
 from example_class import LeafruleError
-from leafrule.cli.options.learning import add_learning, learner_options
+from leafrule.cli.options.learning import add_learning, algorithm_of, learner_options
 from leafrule.cli.options.reading import add_reading
 from leafrule.cli.reporting import read_training, summarise
 from leafrule.cli.verbs.entropy import add_layouts, put_working
 from leafrule.teaching import sums
 from leafrule.teaching.trace import trace_node, trace_tree
 from leafrule.teaching.working import Narrator, decision_fields
-from leafrule_engine.settings import Settings
-from leafrule_engine.splitters import GainRatioSplitter
+from leafrule_engine.algorithms import ALGORITHMS, TreeOptions, algorithm_for
+from leafrule_engine.columns.training import TrainingSet
+from leafrule_engine.splitters import SPLITTERS, GainRatioSplitter
 
 EXAMPLES = (
     "credit.csv",
@@ -36,30 +37,33 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if args.algorithm == "compact":
-        raise LeafruleError("gain works through a tree, so it does not apply to a rule list")
-    settings = Settings(**learner_options(args))
+    if args.algorithm not in (None, *ALGORITHMS):
+        raise LeafruleError(f"gain works through a tree, so it does not apply to {args.algorithm}")
+    options = TreeOptions.of({k: v for k, v in learner_options(args).items() if k != "algorithm"})
     if args.counts:
-        _gain_of_counts(args, settings)
+        _gain_of_counts(args, options)
         return
     examples = read_training(args)
-    narrator = Narrator(examples.target.values, settings)
-    summarise(args.data, examples, f"the working of {settings.algorithm}")
+    name, training = algorithm_of(args, examples), TrainingSet.of(examples, options.n_jobs)
+    algorithm = algorithm_for(name, options, training)
+    narrator = Narrator(examples.target.values, algorithm)
+    summarise(args.data, examples, f"the working of {name}")
     if not args.steps:
-        step = trace_node(examples, settings, args.where or [])
+        step = trace_node(training, algorithm, args.where or [])
         put_working(args, narrator.step(step), narrator.step_fields(step))
         return
-    steps, decisions, tree = trace_tree(examples, settings)
+    trace, tree = trace_tree(training, algorithm)
     fields = args.json and {
-        "nodes": list(map(narrator.step_fields, steps)),
-        "pruning": list(map(decision_fields, decisions)),
+        "nodes": list(map(narrator.step_fields, trace.steps)),
+        "pruning": list(map(decision_fields, trace.decisions)),
     }
-    put_working(args, narrator.tree(steps, decisions, tree), fields)
+    put_working(args, narrator.tree(trace.steps, trace.decisions, tree), fields)
 
 
-def _gain_of_counts(args: Namespace, settings: Settings) -> None:
+def _gain_of_counts(args: Namespace, options: TreeOptions) -> None:
     if args.steps or args.where:
         raise LeafruleError("--steps and --where need a table, not --counts")
-    splitter, table = settings.splitter(), sums.read_count_table(args.counts)
+    split = {"c45": "gain-ratio", "cart": "gini"}.get(args.algorithm, "gain")
+    splitter, table = options.splitter(SPLITTERS[split](0)), sums.read_count_table(args.counts)
     asked = (splitter.criterion, table, isinstance(splitter, GainRatioSplitter))
     put_working(args, sums.count_table_blocks(*asked), sums.count_table_fields(*asked))

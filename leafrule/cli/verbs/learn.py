@@ -4,13 +4,14 @@ from argparse import ArgumentParser, Namespace
 
 from leafrule import learners as learning
 from leafrule.cli import console
-from leafrule.cli.options.learning import add_learning, learner_options
+from leafrule.cli.options.learning import add_learning, algorithm_of, learner_options
 from leafrule.cli.options.paths import protect
 from leafrule.cli.options.reading import add_reading
 from leafrule.cli.options.writing import add_writing, output_format
-from leafrule.cli.reporting import read_training, summarise, why_one_rule
+from leafrule.cli.reporting import advice_on, read_training, summarise
+from leafrule.learners import LEARNERS
+from leafrule.models import model_class
 from leafrule.models.base import Model
-from leafrule.models.tree.model import DecisionTree
 from leafrule.wording import counted
 from leafrule.writing import render
 
@@ -30,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    name, style = output_format(args, is_tree=args.algorithm != "compact")
+    name, style = output_format(args, model_class(LEARNERS[args.algorithm or "c45"].model))
     protect([args.data], [args.output], args.save)
     model = learned(args)
     if args.save:  # First, so that a format that fails does not cost the learning.
@@ -41,11 +42,7 @@ def run(args: Namespace) -> None:
 def learned(args: Namespace) -> Model:
     options, examples = learner_options(args), read_training(args)
     model = learning.learn(examples, **options)
-    is_tree = isinstance(model, DecisionTree)
-    rules = model.flat.leaf_count if isinstance(model, DecisionTree) else len(model.rules())
-    summarise(args.data, examples, f"{args.algorithm} learned {counted(rules, 'rule')}")
-    if reason := why_one_rule(model, args):
-        console.note(
-            [f"{'the tree is a single leaf' if is_tree else 'there is one rule'}: {reason}"]
-        )
+    done = f"{algorithm_of(args, examples)} learned {counted(model.rule_count, 'rule')}"
+    summarise(args.data, examples, done)
+    console.note(advice_on(model, args))
     return model

@@ -38,7 +38,7 @@ def run(args: Namespace) -> None:
     console.note(examples.notes)
     predictions = model.predict(examples)
     console.say(f"{table.origin}: {counted(len(table), 'row')}; predicted {model.target.name}")
-    reasons = writing.explanations(model, examples, predictions) if args.explain else None
+    reasons = model.explain(examples, predictions) if args.explain else None
     as_json = args.json or suffix == ".json"
     write = writing.predictions_json if as_json else writing.predictions_csv
     console.put(write(table, predictions, reasons), args.output)

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from leafrule.cli import console
 from leafrule.cli.options.paths import protect
 from leafrule.cli.options.writing import add_writing, output_format
-from leafrule.models.tree.model import DecisionTree
 from leafrule.writing import render
 
 EXAMPLES = ("iris.json --top 3", "iris.json --format sql")
@@ -21,5 +20,5 @@ def run(args: Namespace) -> None:
 
     protect([args.model], [args.output])
     model = load(args.model)
-    name, style = output_format(args, isinstance(model, DecisionTree))
+    name, style = output_format(args, type(model))
     console.put([render(model, name, **style)], args.output)

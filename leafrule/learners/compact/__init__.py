@@ -3,25 +3,27 @@
 from collections.abc import Mapping
 from itertools import compress
 from math import sqrt
+from operator import mul
 from random import Random
 from typing import Any
 
-from attrs import evolve
-
-from example_class import LeafruleError
-from leafrule.judging.evaluation import counts_by_rule
 from leafrule.learners.compact.bins import Bins, binned
 from leafrule.learners.compact.search import ListSearch
 from leafrule.models.rule_list.model import ListedRule, RuleList
 from leafrule.models.tree.model import DecisionTree
+from leafrule_engine.algorithms import TreeOptions
+from leafrule_engine.columns.layout import Sample
+from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.example_set import ExampleSet
-from leafrule_engine.flat import ROOT, FlatTree
+from leafrule_engine.judging.counting import count_by_class
 from leafrule_engine.lists.binning import BinnedRows
+from leafrule_engine.options import is_count, require
 from leafrule_engine.runtime import progress
-from leafrule_engine.settings import is_count, require
-from leafrule_engine.training import Layout, Sample, TrainingSet
+from leafrule_engine.runtime.buffers import doubles
+from leafrule_engine.tree.nodes import Tree
 
 MOST_RULES = 1_000
+_NO_RULE_PAYS = "no other rule pays for its conditions"
 _STARTS, _ROUNDS, _COVERING_SHARE = 4, 8, 0.4
 _FIRST_PRICE, _LEAST_PRICE, _LUCK = 2.4, 0.05, 0.55  # In rows. See `_price`.
 
@@ -32,54 +34,61 @@ _LEAST_ROW_WORK = 3_000  # All the starts, on a short list: a tree may be a leaf
 _DRAFTS_PER_CLASS, _BIN_WORK = 100, 20  # One test can part any number of classes; one rule cannot.
 
 
-def learn_rule_list(
+def learn(
     examples: ExampleSet | TrainingSet,
+    _: str,
     *,
     seed: int = 1,
     max_rules: int | None = None,
-    class_weight: str | Mapping[str, float] | None = None,
-    n_jobs: int | None = None,
-    weights_are_repeats: bool = False,
-    **tree_options: Any,
+    cost: Mapping[Any, float] | None = None,
+    **shared: Any,
 ) -> RuleList:
     """`max_rules` counts the default. The same rows and seed give the same rules."""
-    for option in tree_options:
-        raise LeafruleError(f"--{option.replace('_', '-')} does not apply to compact rules")
     require(max_rules is None or is_count(max_rules, 1), "max-rules", max_rules, "1 or more")
-    training = TrainingSet.of(examples, n_jobs)
-    shared = {
-        "class_weight": class_weight,
-        "n_jobs": n_jobs,
-        "weights_are_repeats": weights_are_repeats,
-    }
-    tree = DecisionTree.learn(training, algorithm="c45", unpruned=True, seed=seed, **shared)
-    sample, dice = training.sample(class_weight), Random(seed)
-    rows = sample.rows[: sample.size]
-    bins, data = binned(training.examples, rows, sample.weights, _cuts_of(tree.flat), dice)
+    TreeOptions(seed=seed, cost=cost, **shared)
+    training = TrainingSet.of(examples, shared.get("n_jobs"))
+    sample, costs = training.sample(shared.get("class_weight")), training.costs(cost)
+    searched = _with_costs(training, sample, costs)
+    tree = DecisionTree.learn(training, "c45", unpruned=True, seed=seed, **shared).tree
+    dice = Random(seed)
+    bins, data = binned(training.examples, searched.rows, searched.weights, _cuts_of(tree), dice)
     most_rules = min(data.rows, (max_rules or MOST_RULES) - 1)
-    budget = _budget(tree.flat, training.layout, sample, data)
-    best = _search(bins, data, sample, most_rules, budget, dice)
-    return _rule_list(best, bins, training, sample, tree.weighted)
+    best = _search(bins, data, searched, most_rules, _budget(tree, training, sample, data), dice)
+    model = _rule_list(best, bins, training, sample, costs)
+    is_capped = max_rules == 1
+    model.why_one_rule = "--max-rules 1 allows only the default" if is_capped else _NO_RULE_PAYS
+    return model
 
 
-def _cuts_of(tree: FlatTree) -> dict[int, list[tuple[float, float]]]:
+def _with_costs(training: TrainingSet, sample: Sample, costs: tuple[float, ...]) -> Sample:
+    """The search counts errors, so it is told their costs as weights."""
+    return (
+        Sample(training.examples.labels, len(costs), sample.weights, None, costs)
+        if costs
+        else sample
+    )
+
+
+def _tests_of(tree: Tree) -> list[int]:
+    return list(compress(range(tree.table.size), tree.arrays["branches"]))
+
+
+def _cuts_of(tree: Tree) -> dict[int, list[tuple[float, float]]]:
     """By attribute: the training values on either side of each threshold, heaviest node first."""
     cuts: dict[int, list[tuple[float, float]]] = {}
-    for node in sorted(compress(range(tree.size), tree.branches), key=lambda n: -tree.weight[n]):
-        around = tree.threshold[node], tree.next_value[node]
-        cuts.setdefault(tree.attribute[node], []).append(around)
+    weight, low, high = tree.arrays["weight"], *map(tree.table.view, ("threshold", "next_value"))
+    for node in sorted(_tests_of(tree), key=lambda node: -weight[node]):
+        cuts.setdefault(tree.arrays["attribute"][node], []).append((low[node], high[node]))
     return cuts
 
 
-def _budget(tree: FlatTree, layout: Layout, sample: Sample, data: BinnedRows) -> float:
+def _budget(tree: Tree, training: TrainingSet, sample: Sample, data: BinnedRows) -> float:
     """The cells that the search may read. It is counted, not timed, so results do not vary."""
     if sample.size < _LARGE_ROWS:
         return _SMALL_BUDGET
-    tests = [
-        weight for weight, branches in zip(tree.weight, tree.branches, strict=True) if branches
-    ]
-    row_visits = sum(tests) * sample.size / tree.weight[ROOT]
-    row_work = _ROW_WORK + layout.coded_count * _CODE_WORK + layout.sorted_count * _NUMBER_WORK
+    tests, coded = [tree.arrays["weight"][node] for node in _tests_of(tree)], len(training.slots)
+    row_visits = sum(tests) * sample.size / tree.root.weight
+    row_work = _ROW_WORK + coded * _CODE_WORK + (len(tree.attributes) - coded) * _NUMBER_WORK
     return max(
         _BUDGET_IN_TREES * (row_visits * row_work + len(tests) * _NODE_WORK),
         _LEAST_ROW_WORK * data.rows,
@@ -124,27 +133,38 @@ def _search(
 
 
 def _rule_list(
-    search: ListSearch, bins: list[Bins], training: TrainingSet, sample: Sample, weighted: bool
+    search: ListSearch,
+    bins: list[Bins],
+    training: TrainingSet,
+    sample: Sample,
+    costs: tuple[float, ...],
 ) -> RuleList:
     """The rules in the table's own terms, with their counts from all the training rows."""
-    examples = evolve(training.examples, weights=sample.weights)
-    listed = [
+    examples, counts = training.examples, tuple(sample.counts)
+    found = [
         ListedRule(
-            tuple(bins[feature].condition(mask) for feature, mask in conditions),
-            label,
-            tuple(sample.counts),
+            tuple(bins[feature].condition(mask) for feature, mask in conditions), label, counts
         )
         for conditions, label in search.found()
     ]
-    model = RuleList(examples.attributes, examples.target, tuple(listed), weighted)
-    counted = (
-        ListedRule(rule.conditions, _commonest(counts, rule.label), counts)
-        for rule, counts in zip(listed, counts_by_rule(model, examples, len(listed)), strict=True)
-        if any(counts) or not rule.conditions
+    draft = RuleList(examples.attributes, examples.target, tuple(found), False)
+    numbers, width = draft.predict_columns(training.columns).rule, len(found) + 1
+    ones = doubles(len(examples), 1.0)
+    weighted, real = (
+        count_by_class(examples.labels, len(counts), numbers, width, each.weights, ones)
+        for each in (sample, training.sample())
     )
-    return evolve(model, listed=tuple(counted))
+    listed = []
+    for number, rule in enumerate(found, 1):
+        counts = tuple(weighted[number::width])
+        if any(counts) or not rule.conditions:
+            label = _decided(counts, costs, rule.label)
+            listed.append(ListedRule(rule.conditions, label, counts, tuple(real[number::width])))
+    is_weighted = examples.weights is not None
+    return RuleList(examples.attributes, examples.target, tuple(listed), is_weighted, costs)
 
 
-def _commonest(counts: tuple[float, ...], label: int) -> int:
+def _decided(counts: tuple[float, ...], costs: tuple[float, ...], label: int) -> int:
     """The search may have seen only a sample, so all the rows have the last word on a rule's class."""
-    return label if counts[label] >= max(counts) else counts.index(max(counts))
+    losses = list(map(mul, counts, costs)) if costs else list(counts)
+    return label if losses[label] >= max(losses) else losses.index(max(losses))

@@ -1,213 +1,88 @@
-"""The decision tree: how it is built, and how its rules are read off.
+"""The course's decision tree, for any table: it learns through the engine, and can predict."""
 
-`DecisionTree._build` is the textbook's recursion. `Node.path_to_root` is the backward traversal
-that turns a leaf into a `Rule`. Names that start with an underscore are private.
-"""
+from array import array
+from collections.abc import Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any, Self, TextIO
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Self, TextIO
-
-from attrs import define, field, frozen
-
-from leafrule_engine.conditions import Condition, branch_condition, merge_bounds
-from leafrule_engine.criteria import EPSILON
-from leafrule_engine.data.attribute import Attribute
+import decision_tree_class
+from decision_tree_class import EPSILON, Entropy
+from example_class import LeafruleError
+from leafrule.models.base import Model
+from leafrule.models.rules import MeanRule, Rule
+from leafrule.wording import amount, counted, percent, printable
+from leafrule_engine import growth
+from leafrule_engine.algorithms import ALGORITHMS, TreeOptions, algorithm_for
+from leafrule_engine.columns.training import TrainingSet
+from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import ExampleSet
-from leafrule_engine.flat import MAX_DEPTH, ROOT, FlatTree, compacted
-from leafrule_engine.growing.growth import Growth
-from leafrule_engine.runtime.threads import recursion_room
-from leafrule_engine.settings import Settings
-from leafrule_engine.splitters import NO_TEST, Splitter
-from leafrule_engine.training import TrainingSet
+from leafrule_engine.data.one_row import Row, cell_reader
+from leafrule_engine.predictions import Predictions
+from leafrule_engine.tree import NO_NODE
+from leafrule_engine.tree.answering import TreeAnswerer
+from leafrule_engine.tree.nodes import Node, Tree
+from leafrule_engine.tree.routing import Columns, leaf_of
 
-if TYPE_CHECKING:  # The course program needs none of these, and starts sooner without them.
-    from leafrule_engine.data.one_row import Row
-    from leafrule_engine.prediction import Predictions
-    from leafrule_engine.pruning import Witness
+_EMPTY_RULES_NAMED = 10
 
 
-@frozen
-class Rule:
-    """IF all the conditions hold THEN the target has this label."""
-
-    number: int
-    conditions: tuple[Condition, ...]  # From the root down.
-    target: str
-    label: str
-    rows: float  # The training rows that it covers. Weights and missing values make fractions.
-    errors: float  # Those of them that have another class.
-
-    @property
-    def accuracy(self) -> float | None:
-        """The share of its training rows that it gets right, if it has any."""
-        return 1 - self.errors / self.rows if self.rows >= EPSILON else None
-
-    def __str__(self) -> str:
-        antecedent = " AND ".join(map(str, self.conditions)) or "TRUE"
-        return f"IF {antecedent} THEN {self.target} = {self.label}"
-
-    def as_leaf(self, leaf_first: bool = False) -> str:
-        """The rule in the course's layout, read from the root or from the leaf."""
-        pairs = [step.pair for step in (self.conditions[::-1] if leaf_first else self.conditions)]
-        parent = self.conditions[-1].attribute.name if self.conditions else "(none)"
-        return (
-            f"LEAF #{self.number}; PARENT ATTRIBUTE: {parent}; "
-            f"IF {' AND '.join(pairs) or 'TRUE'} THEN <{self.target} == {self.label}>"
-        )
-
-
-@frozen(eq=False)
-class Node:
-    """One node, with a link to its parent. Its figures are kept in the tree's flat arrays."""
-
-    _tree: "DecisionTree" = field(repr=False)
-    index: int
-    parent: "Node | None" = field(repr=False)
-    condition: Condition | None  # What leads here from the parent.
-    depth: int
-
-    @property
-    def is_leaf(self) -> bool:
-        return not self._tree.flat.branches[self.index]
-
-    @property
-    def attribute(self) -> Attribute | None:
-        """The attribute that this node tests."""
-        tree = self._tree
-        return None if self.is_leaf else tree.attributes[tree.flat.attribute[self.index]]
-
-    @property
-    def label(self) -> str:
-        """The commonest class here. A node without examples takes its parent's."""
-        return self._tree.target.values[self._tree.flat.label[self.index]]
-
-    @property
-    def counts(self) -> tuple[float, ...]:
-        """The training examples here, for each class."""
-        return self._tree.flat.counts_at(self.index)
-
-    @property
-    def shares(self) -> tuple[float, ...]:
-        """Each class's probability here."""
-        source = self.parent if self.parent and self.rows < EPSILON else self
-        return tuple(count / source.rows for count in source.counts)
-
-    @property
-    def rows(self) -> float:
-        return self._tree.flat.weight[self.index]
-
-    @property
-    def errors(self) -> float:
-        return self._tree.flat.errors[self.index]
-
-    @property
-    def number(self) -> int:
-        """A leaf's number, counted from 1."""
-        return self._tree.flat.rule[self.index]
-
-    def children(self) -> list["Node"]:
-        """One child for each branch of the test."""
-        if (attribute := self.attribute) is None:
-            return []
-        flat = self._tree.flat
-        first, threshold = flat.first_child[self.index], flat.threshold[self.index]
-        conditions = (
-            branch_condition(attribute, threshold, branch)
-            for branch in range(flat.branches[self.index])
-        )
-        return [
-            Node(self._tree, index, self, condition, self.depth + 1)
-            for index, condition in enumerate(conditions, first)
-        ]
-
-    def path_to_root(self) -> list[Condition]:
-        """The backward traversal: follow the parent links, collecting each step's condition."""
-        path, node = [], self
-        while node.parent is not None and node.condition is not None:
-            path.append(node.condition)
-            node = node.parent
-        return path
-
-
-@define(eq=False)
-class DecisionTree:
+class DecisionTree(decision_tree_class.DecisionTree, Model):
     """A learned tree. Make one with `DecisionTree.learn`."""
 
-    attributes: tuple[Attribute, ...] = field(repr=False)
+    kind = noun = "tree"
+    has_tree = True
     target: Attribute
-    flat: FlatTree = field(repr=False)
-    pruned: bool
-    weighted: bool  # Whether its counts are sums of weights, rather than rows.
-    had_tests: Sequence[bool] = field(default=(), repr=False)  # As grown, and after each pruner.
 
-    # ---- Learning
+    def __init__(
+        self, tree: Tree, pruned: bool, weighted: bool, costs: tuple[float, ...], shows_rates: bool
+    ) -> None:
+        self.tree, self.attributes, self.target = tree, tree.attributes, tree.target
+        self.pruned, self.weighted, self.costs = pruned, weighted, costs
+        self.shows_rates = shows_rates  # Its tests tell rates apart, and not only majorities.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.tree, self.pruned, self.weighted, self.costs, self.shows_rates)
 
     @classmethod
-    def learn(cls, examples: ExampleSet | TrainingSet, **options: Any) -> Self:
-        """Learn by information gain, or as told by the options, which `Settings` lists."""
-        return cls.grow(Growth(examples, Settings(**options)))
+    def learn(  # type: ignore[override]
+        cls, examples: ExampleSet | TrainingSet, algorithm: str | None = None, **options: Any
+    ) -> Self:
+        """By ID3, or for a number by CART, unless told. `TreeOptions` lists the options."""
+        settings = TreeOptions.of(options)
+        training = TrainingSet.of(examples, settings.n_jobs)
+        name = algorithm or ("id3" if training.examples.target.is_nominal else "cart")
+        if name not in ALGORITHMS:
+            raise LeafruleError(
+                f"algorithm must be {', '.join(ALGORITHMS)} for a tree, not {name!r}"
+            )
+        return cls.grow(training, algorithm_for(name, settings, training))
 
     @classmethod
-    def grow(cls, growth: Growth, witness: "Witness | None" = None) -> Self:
-        """Build the tree from its root, then let each pruner cut it back. ID3 has none."""
-        settings, examples = growth.settings, growth.training.examples
-        with recursion_room(MAX_DEPTH):
-            cls._build(growth, settings.splitter(), ROOT, depth=0)
-        grown, flat = growth.finish(), growth.tree
-        had_tests = [flat.branches[ROOT] > 0]
-        for pruner in settings.pruners():
-            pruner.prune(grown, witness)
-            had_tests.append(flat.branches[ROOT] > 0)
-        weighted = examples.weights is not None or settings.class_weight is not None
-        return cls(
-            examples.attributes,
-            examples.target,
-            compacted(flat),
-            settings.is_pruned,
-            weighted,
-            had_tests,
-        )
-
-    @staticmethod
-    def _build(growth: Growth, splitter: Splitter, node: int, depth: int) -> None:
-        """Build the subtree under a node.
-
-        Every node starts as a leaf, labelled with the commonest class of its examples, or with its
-        parent's if it has none. To stop is to leave it so.
-        """
-        # Stop: there are no examples, or they have one class, or the tree may grow no further.
-        if growth.is_settled(node) or growth.at_depth_limit(depth):
-            return
-
-        # Choose: an attribute used above has one value here, so it is not among the candidates.
-        attribute = splitter.choose(growth.candidates(node))
-        if attribute == NO_TEST:
-            return
-
-        # Partition: one child for each of the attribute's values, with the examples that have it.
-        children = growth.partition(node, attribute)
-
-        # Recurse.
-        for child in children:
-            DecisionTree._build(growth, splitter, child, depth + 1)
+    def grow(
+        cls,
+        training: TrainingSet,
+        algorithm: growth.Algorithm,
+        listener: Any = None,
+        choices: Any = None,
+    ) -> Self:
+        """`growth.learn` describes the listener and the choices."""
+        learned = growth.learn(training, algorithm, listener, choices)
+        is_pruned = any(pruner.guards_against_overfitting for pruner in algorithm.pruners)
+        weighted, costs = training.examples.weights is not None, training.costs(algorithm.cost)
+        model = cls(learned.tree, is_pruned, weighted, costs, algorithm.limits.two_way)
+        if model.root.is_leaf:
+            pruner = learned.emptied_by
+            model.why_one_rule = pruner.why_no_test if pruner else _why_no_growth(model, algorithm)
+        return model
 
     # ---- Reading
 
     @property
-    def root(self) -> Node:
-        return Node(self, ROOT, None, None, 0)
-
-    @property
-    def class_counts(self) -> tuple[float, ...]:
-        return self.root.counts
+    def root(self) -> Node:  # type: ignore[override]
+        return self.tree.root
 
     def nodes(self) -> Iterator[Node]:
-        """Every node in pre-order: a parent, then its subtrees from the first branch on."""
-        waiting = [self.root]
-        while waiting:
-            node = waiting.pop()
-            yield node
-            waiting.extend(reversed(node.children()))
+        return super().nodes()  # type: ignore[return-value]
 
     def leaves(self) -> Iterator[Node]:
         return (node for node in self.nodes() if node.is_leaf)
@@ -216,36 +91,149 @@ class DecisionTree:
         """One rule for each leaf. If `merged`, "x <= 9 AND x <= 5" becomes "x <= 5"."""
         return [self._rule_of(leaf, merged) for leaf in self.leaves()]
 
+    def _rule_of(self, leaf: Node, merged: bool = True) -> Rule:
+        conditions = leaf.merged_path() if merged else tuple(leaf.path())
+        parts = leaf.number, conditions, self.target.name, leaf.label, leaf.rows, leaf.errors
+        if self.target.is_nominal:
+            return Rule(*parts, leaf.counts)
+        return MeanRule(*parts, mean=leaf.mean, spread=leaf.spread)
+
+    def chosen_rules(self, only_class: str | None, top: int | None) -> list[Rule]:
+        """The leaves are chosen first, as a deep tree's rules are long in the making."""
+        label = self._class_named(only_class)
+        leaves = [leaf for leaf in self.leaves() if label is None or leaf.label == label]
+        leaves = leaves if top is None else sorted(leaves, key=lambda leaf: -leaf.rows)[:top]
+        return list(map(self._rule_of, leaves))
+
     def print_rules(self, stream: TextIO, leaf_first: bool = False) -> None:
-        """Write each leaf's number, its parent's attribute and its rule."""
-        for rule in self.rules(merged=False):
-            stream.write(rule.as_leaf(leaf_first) + "\n")
+        stream.writelines(printable(rule.as_leaf(leaf_first)) + "\n" for rule in self.leaf_rules())
 
-    def outline(self) -> list[str]:
-        from leafrule.writing import render
+    @property
+    def rule_count(self) -> int:
+        return self.tree.table.leaf_count
 
-        return str(render(self, "outline")).splitlines()
+    @property
+    def rows(self) -> float:
+        return self.root.rows
 
-    def _rule_of(self, leaf: Node, merged: bool) -> Rule:
-        path = leaf.path_to_root()[::-1]
-        conditions = merge_bounds(path) if merged else tuple(path)
-        return Rule(leaf.number, conditions, self.target.name, leaf.label, leaf.rows, leaf.errors)
+    @cached_property
+    def class_counts(self) -> tuple[float, ...]:
+        return self.root.counts
+
+    @property
+    def mean(self) -> float:
+        return self.root.mean
+
+    @cached_property
+    def _tested(self) -> list[int]:
+        return sorted(self.tree.table.tested())
+
+    def tested(self) -> list[int]:
+        return self._tested
+
+    def importances(self) -> list[float]:
+        gains = [0.0] * len(self.attributes)
+        for node in self.nodes():
+            if children := node.children():
+                if self.target.is_nominal:
+                    gain = node.weight * Entropy().gain([child.figures for child in children])
+                else:
+                    gain = node.errors - sum(child.errors for child in children)
+                gains[self.tree.arrays["attribute"][node.index]] += max(0.0, gain)
+        return gains
+
+    # ---- Wording
+
+    def rule_lines(self, rules: list[Rule]) -> list[str]:
+        lines = [self._rule_line(rule, self._rate(rule)) for rule in rules if rule.rows >= EPSILON]
+        if empty := [str(rule.number) for rule in rules if rule.rows < EPSILON]:
+            numbers = ", ".join(empty[:_EMPTY_RULES_NAMED]) + ", ..." * (
+                len(empty) > _EMPTY_RULES_NAMED
+            )
+            lines.append(
+                f"Not shown: {counted(len(empty), 'rule')} with no training rows ({numbers}). "
+                "Such a rule gives the commonest class of the test above it."
+            )
+        return lines
+
+    def _rate(self, rule: Rule) -> str:
+        label = self.rarer_class if self.shows_rates else None
+        if label is None or (lift := self.lift(rule, label)) is None:
+            return ""
+        return f"; {self.target.values[label]} {percent(rule.counts[label] / rule.rows)}, lift {lift:.2f}"
+
+    def explain(self, examples: ExampleSet, predictions: Predictions) -> Iterator[str]:
+        from leafrule.models.explaining import step_teller
+
+        rules = self.rules()
+        steps_of = step_teller(examples, rules)
+        for row, number in enumerate(predictions.rule):
+            steps, is_blend = steps_of(number, row)
+            how = "Blending the branches, with most weight on" if is_blend else "So by"
+            outcome = self._outcome(predictions, row, rules[number - 1])
+            yield f"{steps or 'There is only one rule'}. {how} rule {number}, {outcome}."
 
     # ---- Using
 
-    def tested_attributes(self) -> list[Attribute]:
-        return [self.attributes[number] for number in self.flat.tested()]
+    def classify(self, row: Row) -> Any:
+        cell = cell_reader(self.attributes, row)
+        if (leaf := leaf_of(self.tree.table, cell)) == NO_NODE:
+            return self.predict_columns(self._one_row(cell)).labels()[0]
+        if self.target.is_nominal:
+            return self.target.values[self.tree.arrays["label"][leaf]]
+        return Node(self.tree, leaf, None, None).mean
 
-    def classify(self, row: "Row") -> str:
-        """The class of one example, or of a dict from attribute names to values."""
-        from leafrule_engine.prediction import predict_one
+    def _one_row(self, cell: Any) -> Columns:
+        kinds = [attribute.is_nominal for attribute in self.attributes]
+        cells: list[Any] = [None] * len(kinds)
+        for number in self.tested():
+            value = cell(number)
+            cells[number] = (
+                array("H", [min(int(value), MISSING)]) if kinds[number] else array("d", [value])
+            )
+        return Columns(1, kinds, cells)
 
-        return self.target.values[predict_one(self.flat, self.attributes, row)]
+    def predict_columns(
+        self, columns: Columns, distribution: bool = False, n_jobs: int | None = None
+    ) -> Predictions:
+        found = Predictions.blank(columns.rows, self.target.values, distribution)
+        return found.fill(partial(TreeAnswerer, self.tree.table, columns, found), n_jobs)
 
-    def predict(
-        self, examples: ExampleSet, distribution: bool = False, n_jobs: int | None = None
-    ) -> "Predictions":
-        """Each example's class, probability and rule; with `distribution`, every class's chance."""
-        from leafrule_engine.prediction import predict
+    # ---- Saving
 
-        return predict(self.flat, self.attributes, self.target, examples, distribution, n_jobs)
+    def fields(self) -> Mapping[str, object]:
+        from leafrule.models.tree.saving import node_fields
+
+        rates = {"rates": True} if self.shows_rates else {}
+        return {"pruned": self.pruned, **rates, "nodes": node_fields(self.tree)}
+
+    @classmethod
+    def from_fields(
+        cls,
+        fields: dict[str, Any],
+        attributes: tuple[Attribute, ...],
+        target: Attribute,
+        weighted: bool,
+        costs: tuple[float, ...],
+    ) -> Self:
+        from leafrule.models.fields import field
+        from leafrule.models.tree.saving import tree_from
+
+        tree = tree_from(field(fields, "nodes", list), attributes, target, costs)
+        shows_rates = "rates" in fields and field(fields, "rates", bool)
+        return cls(tree, field(fields, "pruned", bool), weighted, costs, shows_rates)
+
+
+def _why_no_growth(model: DecisionTree, algorithm: growth.Algorithm) -> str:
+    least, rows = algorithm.limits.min_leaf, model.root.weight
+    if algorithm.limits.max_depth == 0:
+        return "--max-depth 0 allows no test"
+    if rows < 2 * least:
+        return (
+            f"{counted(rows, 'row')} cannot fill two branches of {amount(least)}; lower --min-leaf"
+        )
+    if least or algorithm.limits.needs_gain:
+        other = ", or --algorithm id3" * algorithm.limits.needs_gain
+        cause = f"no test with {counted(least, 'row')} in two branches gains enough"
+        return f"{cause}; try a lower --min-leaf{other}"
+    return "no attribute tells the rows apart"
