@@ -155,6 +155,10 @@ ALGORITHMS: dict[str, Callable[[TreeOptions, TrainingSet], Algorithm]] = {
 
 def algorithm_for(name: str, options: TreeOptions, training: TrainingSet) -> Algorithm:
     algorithm, target = ALGORITHMS[name](options, training), training.examples.target
+    if 0 < (options.min_leaf or 0) < 1 and training.examples.weights is None:
+        raise LeafruleError(
+            f"min-leaf counts rows, not a share of them, so it cannot be {options.min_leaf}"
+        )
     if not (target.is_nominal or algorithm.limits.two_way):
         raise needs_classes(name, target)
     return algorithm
