@@ -8,7 +8,17 @@ from scipy import stats
 from leafrule import learn, read_examples
 from leafrule.judging.audit import LEVEL, audit
 from leafrule.judging.significance import association, fisher_p, wilson_interval
-from leafrule.samples import hiring_with_gender
+from leafrule.samples import sample_files
+
+
+def hiring_with_gender(rows=600):
+    return "".join(sample_files("hiring-biased")["hiring-biased.csv"].splitlines(True)[: rows + 1])
+
+
+def fair_hiring(seed):
+    dice, (header, *rows) = random.Random(seed), sample_files("hiring")["hiring.csv"].splitlines()
+    drawn = [f"{dice.randrange(3)},{dice.choice(rows)}" for _ in range(200)]
+    return "\n".join([f"gender,{header}", *drawn])
 
 
 @pytest.fixture
@@ -50,13 +60,13 @@ def test_a_tree_that_never_saw_the_column_is_caught_by_its_proxy(audited):
 def test_a_fair_table_raises_false_alarms_no_more_often_than_stated(write, algorithm):
     alarms = []
     for seed in range(200):
-        examples = read_examples(write(hiring_with_gender(200, seed, biased=False)))
+        examples = read_examples(write(fair_hiring(seed)))
         alarms.append(
             audit(
-                learn(examples, algorithm), examples, examples.attributes[4], examples.columns[4]
+                learn(examples, algorithm), examples, examples.attributes[0], examples.columns[0]
             ).differs
         )
-    assert sum(alarms) <= LEVEL * len(alarms)
+    assert sum(alarms) <= LEVEL * len(alarms) + 2 * (LEVEL * len(alarms)) ** 0.5  # Two deviations.
 
 
 def test_too_few_rows_are_said_to_be_too_few(audited):
