@@ -1,6 +1,8 @@
 """ID3, C4.5 and CART, each put together from a user's options."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from math import sqrt
 from numbers import Integral
 from typing import Any, Self
 
@@ -11,8 +13,9 @@ from example_class import LeafruleError
 from leafrule_engine.columns.training import ClassWeight, TrainingSet
 from leafrule_engine.criteria import Gini, Variance
 from leafrule_engine.data.attribute import Attribute
+from leafrule_engine.growing.assembly import with_typical_values
 from leafrule_engine.growing.limits import Limits
-from leafrule_engine.growth import Algorithm
+from leafrule_engine.growth import Algorithm, grower
 from leafrule_engine.options import check_shared, is_amount, is_count, require
 from leafrule_engine.pruning.base import Pruner
 from leafrule_engine.pruning.c45 import CONFIDENCE, Collapser, ErrorPruner
@@ -20,7 +23,10 @@ from leafrule_engine.splitters import SPLITTERS, CartSplitter, GainRatioSplitter
 
 C45_MIN_LEAF = 2.0
 C45_MANY_VALUES = 0.3  # As a share of the training rows.
-_CART_MIN_LEAF, _CART_ROWS_PER_MIN_LEAF = 7, 30  # A small table cannot spare that many.
+_CART_MIN_LEAF, _CART_ROWS_PER_MIN_LEAF = 5, 30  # A small table cannot spare that many.
+# A small leaf's rate of a rare class is mostly luck. So unless small leaves clearly do better, a
+# leaf needs the rows that would hold this many of the class by chance.
+_CART_RARE_ROWS = 6
 
 
 @frozen(kw_only=True)
@@ -124,7 +130,7 @@ def c45(options: TreeOptions, _: TrainingSet) -> Algorithm:
 
 
 def cart(options: TreeOptions, training: TrainingSet) -> Algorithm:
-    from leafrule_engine.pruning.cost_complexity import CostComplexityPruner
+    from leafrule_engine.pruning.cost_complexity import CostComplexityPruner, Validation
 
     criterion = Gini() if training.examples.target.is_nominal else Variance()
     splitter = options.splitter(CartSplitter(criterion))
@@ -139,11 +145,27 @@ def cart(options: TreeOptions, training: TrainingSet) -> Algorithm:
     limits = Limits(two_way=True, follows_fragments=True)
     if options.unpruned or options.pruner is not None:
         return options.algorithm(splitter, limits)
-    sample = training.sample(options.class_weight)
+    if type(splitter) is CartSplitter:
+        splitter = evolve(splitter, must_beat_luck=True)
+    sample, seed = training.sample(options.class_weight), int(options.seed)
     rows = sample.total if options.weights_are_repeats else sample.size
-    min_leaf = min(_CART_MIN_LEAF, rows // _CART_ROWS_PER_MIN_LEAF) * sample.total / rows
-    limits = evolve(limits, min_leaf=min_leaf, least_error_share=min(1e-4, 1 / rows))
-    return options.algorithm(splitter, limits, CostComplexityPruner(int(options.seed)))
+
+    def with_leaves_of(least_rows: float, known: Validation | None = None) -> Algorithm:
+        own = evolve(
+            limits, min_leaf=least_rows * sample.total / rows, least_error_share=min(1e-4, 1 / rows)
+        )
+        return options.algorithm(splitter, own, CostComplexityPruner(seed, known))
+
+    few = min(_CART_MIN_LEAF, rows // _CART_ROWS_PER_MIN_LEAF)
+    rare = min(sample.counts) / sample.total if len(sample.counts) == 2 else 0.0
+    many = min(_CART_RARE_ROWS / rare, sqrt(rows)) // 1 if rare else few
+    if many < 2 * _CART_MIN_LEAF or options.min_leaf is not None:
+        return with_leaves_of(few)
+    attributes = with_typical_values(training, sample)
+    validate = partial(Validation.of, training, options.class_weight, seed=seed)
+    large = validate(grower(with_leaves_of(many), attributes))
+    small = validate(grower(with_leaves_of(few), attributes), rival=large)
+    return with_leaves_of(few, small) if small.clearly_beats(large) else with_leaves_of(many, large)
 
 
 ALGORITHMS: dict[str, Callable[[TreeOptions, TrainingSet], Algorithm]] = {

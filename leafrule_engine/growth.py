@@ -13,7 +13,7 @@ from leafrule_engine.data.attribute import Attribute
 from leafrule_engine.growing.assembly import new_builder, with_typical_values
 from leafrule_engine.growing.limits import Limits
 from leafrule_engine.growing.partitioner import counted_again
-from leafrule_engine.pruning.base import GrownTree, Pruner
+from leafrule_engine.pruning.base import Grower, GrownTree, Pruner
 from leafrule_engine.runtime.threads import recursion_room
 from leafrule_engine.tree import MAX_DEPTH
 from leafrule_engine.tree.nodes import Tree
@@ -58,6 +58,10 @@ def learn(
     return Learned(tree, emptied_by)
 
 
+def grower(algorithm: Algorithm, attributes: tuple[Attribute, ...]) -> Grower:
+    return lambda part: grow(part, part.sample(algorithm.class_weight), attributes, algorithm)
+
+
 def grow(
     training: TrainingSet,
     sample: Sample,
@@ -86,7 +90,7 @@ def grow(
         training,
         sample,
         builder.rows if builder.is_intact else None,
-        lambda part: grow(part, part.sample(algorithm.class_weight), attributes, algorithm),
+        grower(algorithm, attributes),
         algorithm.class_weight,
         listener,
     )

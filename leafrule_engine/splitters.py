@@ -31,12 +31,16 @@ class GainRatioSplitter(Splitter):
 
 @frozen
 class CartSplitter(Splitter):
-    """The highest gain, less what a column's many values would gain by luck alone."""
+    """The highest gain, less what a column's many values would gain by luck alone.
+
+    Before pruning it `must_beat_luck`: a lucky test would make those above it look as costly.
+    """
 
     criterion: Criterion = field(factory=Gini)
+    must_beat_luck: bool = False
 
     def choose(self, candidates: Any) -> Any:
-        return candidates.highest_beyond_luck()
+        return candidates.highest_beyond_luck(self.must_beat_luck)
 
 
 SPLITTERS: dict[str, Callable[[int], Splitter]] = {  # Each is made from a seed.

@@ -80,9 +80,9 @@ class Candidates:
                 winner, best = attribute, self._ratio(attribute)
         return NO_TEST if winner < 0 else self._names[winner]
 
-    def highest_beyond_luck(self) -> str | None:
+    def highest_beyond_luck(self, must_beat_luck: bool) -> str | None:
         """A tie goes to the earlier column."""
-        winner, to_beat = -1, -native.inf
+        winner, to_beat = -1, -_ROUNDING * self.impurity if must_beat_luck else -native.inf
         for attribute in range(self._count):
             merit = self.gains[attribute] - self.luck[attribute]
             if self.allowed[attribute] and merit > to_beat:

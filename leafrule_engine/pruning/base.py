@@ -13,6 +13,8 @@ from leafrule_engine.growing.partitioner import Partitioner
 from leafrule_engine.pruning import MADE_LEAF
 from leafrule_engine.tree.nodes import Node, Tree
 
+Grower = Callable[[TrainingSet], "GrownTree"]
+
 
 @define(eq=False, repr=False)
 class GrownTree:
@@ -22,7 +24,7 @@ class GrownTree:
     training: TrainingSet
     sample: Sample
     rows: Partitioner | None  # Each node's rows, while they stand as growing left them.
-    grow_on: Callable[[TrainingSet], "GrownTree"]  # The same way, from other rows.
+    grow_on: Grower  # The same way, from other rows.
     class_weight: ClassWeight
     listener: Any
 
