@@ -8,9 +8,9 @@ from made_up import arff, table
 from real_weka import JAR, assert_predicts, assert_prints_as, confusion, j48_probabilities, j48_tree
 
 from leafrule import DecisionTree, cross_validate, read_examples
-from leafrule.judging.evaluation import cross_validate_with
-from leafrule.judging.folds import deal
-from leafrule.judging.one_r import one_r
+from leafrule.judging.folds import Folds
+from leafrule.judging.held_out import HeldOut, hold_out
+from leafrule.judging.one_r import one_r_answers
 from leafrule_engine.columns.training import TrainingSet
 
 pytestmark = [
@@ -49,6 +49,6 @@ def test_cross_validation_gives_wekas_confusion_matrix(write, seed):
     assert cross_validate(examples, folds, seed=seed + 1).matrix == confusion(
         "trees.J48", "t.arff", *flags
     )
-    dealt, training = deal(examples, folds, seed + 1), TrainingSet.of(examples)
-    ours = cross_validate_with(lambda part: one_r(part).predicted, training, dealt, folds)
+    dealt, training = Folds.dealt(examples, folds, seed + 1), TrainingSet.of(examples)
+    ours = HeldOut.pooled(hold_out(one_r_answers, training, dealt)).for_classes()
     assert ours.matrix == confusion("rules.OneR", "t.arff", *flags)

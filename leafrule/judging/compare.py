@@ -8,15 +8,17 @@ from typing import Any
 from attrs import frozen
 
 from leafrule.extras import MissingExtraError, require
-from leafrule.judging.evaluation import Evaluation, Predictor, cross_validate_with, model_predictor
-from leafrule.judging.folds import deal
-from leafrule.judging.one_r import one_r
+from leafrule.judging.folds import Folds
+from leafrule.judging.held_out import Answers, HeldOut, Predictor, hold_out, model_predictor
+from leafrule.judging.metrics import Evaluation
+from leafrule.judging.one_r import one_r, one_r_answers
 from leafrule.learners import learn
 from leafrule.wording import aligned, counted, percent, score
 from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.example_set import ExampleSet
+from leafrule_engine.judging.rows import gather
 from leafrule_engine.runtime import progress
-from leafrule_engine.runtime.buffers import Codes, codes
+from leafrule_engine.runtime.buffers import Codes, codes, doubles
 from leafrule_engine.tree.statistics import best_class
 
 MOST_NEIGHBOUR_ROWS = 50_000  # Its time grows with the square of the rows.
@@ -40,11 +42,12 @@ class Result:
     learner: str
     evaluation: Evaluation
     reason: str
+    accuracies: list[float]
 
     @property
     def spread(self) -> float:
         """The standard deviation of the folds' accuracies."""
-        accuracies = self.evaluation.fold_accuracies
+        accuracies = self.accuracies
         return statistics.stdev(accuracies) if len(accuracies) > 1 else 0.0
 
 
@@ -52,11 +55,14 @@ def compare(
     examples: ExampleSet, folds: int, seed: int = 1, **options: Any
 ) -> tuple[list[Result], list[str]]:
     """Each learner's result, and remarks on the comparison."""
-    fold_of, training = deal(examples, folds, seed), TrainingSet.of(examples, options.get("n_jobs"))
+    fold_of, training = (
+        Folds.dealt(examples, folds, seed),
+        TrainingSet.of(examples, options.get("n_jobs")),
+    )
     remarks: list[str] = []
     learners = [
-        _Learner("ZeroR", _zero_r, lambda _: "the commonest class: 1 rule, no conditions"),
-        _Learner("OneR", lambda part: one_r(part).predicted, _one_r_reason),
+        _Learner("ZeroR", _picked(_zero_r), lambda _: "the commonest class: 1 rule, no conditions"),
+        _Learner("OneR", one_r_answers, _one_r_reason),
         *_from_sklearn(examples, remarks),
     ]
     for algorithm, name in _NAMES.items():
@@ -70,9 +76,15 @@ def compare(
     results = []
     for done, learner in enumerate(learners):
         with progress.step("comparing", done, len(learners)):
-            evaluation = cross_validate_with(learner.predictor, training, fold_of, folds)
-            results.append(Result(learner.name, evaluation, learner.reason(training)))
+            parts = hold_out(learner.predictor, training, fold_of)
+            evaluation = HeldOut.pooled(parts).for_classes()
+            accuracies = [x.accuracy for part in parts if (x := part.for_classes()).total]
+            results.append(Result(learner.name, evaluation, learner.reason(training), accuracies))
     return results, remarks
+
+
+def _picked(predict: Callable[[TrainingSet], Codes]) -> Predictor:
+    return lambda fold: Answers(gather(predict(fold.training), fold.rows), doubles(0))
 
 
 def _zero_r(training: TrainingSet) -> Codes:
@@ -108,7 +120,7 @@ def _from_sklearn(examples: ExampleSet, remarks: list[str]) -> Iterator[_Learner
     numbers = counted(per_class * len(examples.target.values), "number")
     yield _Learner(
         "naive Bayes",
-        sklearn_baselines.naive_bayes,
+        _picked(sklearn_baselines.naive_bayes),
         lambda _: f"each value's odds: {numbers}, no rules",
     )
     if len(examples) > MOST_NEIGHBOUR_ROWS:
@@ -117,7 +129,7 @@ def _from_sklearn(examples: ExampleSet, remarks: list[str]) -> Iterator[_Learner
         rows = counted(len(examples), "stored row")
         yield _Learner(
             "3-NN",
-            sklearn_baselines.nearest_neighbours,
+            _picked(sklearn_baselines.nearest_neighbours),
             lambda _: f"three similar rows: {rows}, no rules",
         )
 

@@ -16,8 +16,8 @@ from attrs import frozen
 
 from example_class import LeafruleError
 from leafrule.extras import require
-from leafrule.judging.evaluation import cross_validate_with, evaluate, model_predictor
-from leafrule.judging.folds import bootstrap, deal
+from leafrule.judging.evaluation import evaluate, validated
+from leafrule.judging.folds import Folds, bootstrap
 from leafrule.models.tree.model import DecisionTree
 from leafrule.wording import aligned, percent, printable
 from leafrule.writing.markup import colour
@@ -68,15 +68,18 @@ def sweep_curve(
         raise LeafruleError(f"--{sweep} is what the curve varies; give its settings with --values")
     if rounds < 2:
         raise LeafruleError(f"--rounds must be 2 or more, not {rounds}")
-    training, fold_of = TrainingSet.of(examples, options.get("n_jobs")), deal(examples, folds, seed)
+    training, dealt = (
+        TrainingSet.of(examples, options.get("n_jobs")),
+        Folds.dealt(examples, folds, seed),
+    )
     settings = sorted(set(values or _settings(training, sweep, options)))
     points = []
     for done, setting in enumerate(settings):
         with progress.step("sweeping", done, len(settings)):
             own: dict[str, Any] = options | {option: setting}
             tree = DecisionTree.learn(training, **own)
-            validated = cross_validate_with(model_predictor(own), training, fold_of, folds)
-            errors = 1 - evaluate(tree, examples).accuracy, 1 - validated.accuracy
+            held_out = validated(training, dealt, None, own).evaluation()
+            errors = 1 - evaluate(tree, examples).accuracy, held_out.error
             parts = _bias_and_variance(training, rounds, seed, own)
             points.append(Point(setting, tree.rule_count, *errors, *parts))
     return Curve(sweep, points)

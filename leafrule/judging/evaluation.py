@@ -1,85 +1,80 @@
 """How well a model predicts: on a test table, or by cross-validation."""
 
-from array import array
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from example_class import LeafruleError
-from leafrule.judging import folds as dealing
-from leafrule.learners import learn
-from leafrule.models.base import Model
+from leafrule.judging.folds import Folds
+from leafrule.judging.held_out import HeldOut, answers_of, hold_out, model_predictor, predict_rows
+from leafrule.models.base import Model, model_in
 from leafrule.models.rules import Rule
 from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import ExampleSet, check_examples
 from leafrule_engine.data.matching import recoded
-from leafrule_engine.judging.counting import count_by_class
-from leafrule_engine.runtime import progress
-from leafrule_engine.runtime.buffers import Codes, Doubles, Ints, doubles, take
+from leafrule_engine.data.names import find_name
+from leafrule_engine.data.text import as_text
+from leafrule_engine.judging.rows import split
+from leafrule_engine.runtime.buffers import ints
+from leafrule_engine.runtime.threads import worker_count
 from leafrule_engine.tree.statistics import best_class
 
-Predictor = Callable[[TrainingSet], Codes]  # Learns from some rows, and gives every row a class.
+
+def evaluate(model: Model, examples: ExampleSet, positive: object = None) -> Any:
+    """Test a model on examples that have their targets.
+
+    The result is an `Evaluation`, or for a number a `NumberEvaluation`. `positive` names the class
+    whose ranking is judged; of two, it is the rarer unless told.
+    """
+    model = model_in(model)
+    return held_out_from(model, examples, positive).evaluation(model.costs)
 
 
-@frozen
-class Evaluation:
-    """Figures from a confusion matrix. A row counts by its weight, and not at all without a class."""
-
-    classes: tuple[str, ...]
-    matrix: tuple[tuple[float, ...], ...]  # By actual class, then by predicted class.
-    baseline: float  # What always naming the training rows' commonest class gets right.
-    fold_accuracies: tuple[float, ...] = ()
-
-    @property
-    def total(self) -> float:
-        return sum(map(sum, self.matrix))
-
-    @property
-    def correct(self) -> float:
-        return sum(row[place] for place, row in enumerate(self.matrix))
-
-    @property
-    def accuracy(self) -> float:
-        return self.correct / self.total
-
-    @property
-    def kappa(self) -> float:
-        """Cohen's kappa: agreement beyond chance. As in Weka, it is 1 if chance is certain."""
-        pairs = zip(self.actual, self.predicted, strict=True)
-        chance = sum(actual * predicted for actual, predicted in pairs) / self.total**2
-        return (self.accuracy - chance) / (1 - chance) if chance < 1 else 1.0
-
-    @property
-    def actual(self) -> list[float]:
-        return list(map(sum, self.matrix))
-
-    @property
-    def predicted(self) -> list[float]:
-        return list(map(sum, zip(*self.matrix, strict=True)))
-
-    @property
-    def precision(self) -> list[float | None]:
-        return self._diagonal_over(self.predicted)
-
-    @property
-    def recall(self) -> list[float | None]:
-        return self._diagonal_over(self.actual)
-
-    def _diagonal_over(self, totals: list[float]) -> list[float | None]:
-        return [self.matrix[n][n] / total if total else None for n, total in enumerate(totals)]
+def cross_validate(
+    examples: ExampleSet | TrainingSet,
+    folds: int = 10,
+    *,
+    seed: int = 1,
+    positive: object = None,
+    **options: Any,
+) -> Any:
+    """The same figures for `learn(examples, **options)`. The seed also deals the folds."""
+    training = TrainingSet.of(examples, options.get("n_jobs"))
+    dealt = Folds.dealt(training.examples, folds, seed)
+    held_out = validated(training, dealt, positive, options | {"seed": seed})
+    return held_out.evaluation(training.costs(options.get("cost")))
 
 
-def evaluate(model: Model, examples: ExampleSet) -> Evaluation:
-    """Test a model on examples that have their classes."""
-    examples = _in_the_models_classes(model, examples)
-    size = len(examples.target.values)
-    matrix = cross_count(examples, model.predict(examples).label, size)
-    if not any(map(any, matrix)):
-        raise LeafruleError("no test row has a class and a weight above zero")
-    commonest = best_class(model.class_counts)
-    return Evaluation(examples.target.values, matrix, sum(matrix[commonest]))
+def validated(
+    training: TrainingSet, folds: Folds, positive: object, options: dict[str, Any]
+) -> HeldOut:
+    """Each fold's rows, as predicted by what `learn(**options)` makes of the other rows."""
+    label = positive_class(training.examples.target, training.sample().counts, positive)
+    predictor = model_predictor(options)
+    return HeldOut.pooled(hold_out(predictor, training, folds, label, options.get("n_jobs")))
+
+
+def held_out_from(model: Model, examples: ExampleSet, positive: object = None) -> HeldOut:
+    """All the examples, as predicted by a model."""
+    examples = in_the_models_terms(model, examples)
+    label = positive_class(examples.target, model.class_counts, positive)
+    rows, _ = split(ints(len(examples)), 0)
+    answers = answers_of(model, examples, rows, label, worker_count(None))
+    usual = best_class(model.class_counts) if model.target.is_nominal else model.mean
+    return HeldOut.of(examples, rows, label, answers, usual)
+
+
+def positive_class(target: Attribute, counts: Sequence[float], name: object) -> int | None:
+    """The class that is named; or, of two that have rows, the rarer, and on a tie the later."""
+    if name is None:
+        present = [label for label, count in enumerate(counts) if count]
+        return min(reversed(present), key=counts.__getitem__) if len(present) == 2 else None
+    if not target.is_nominal:
+        raise LeafruleError(f"--class needs classes, but {target.name!r} is a number")
+    code = target.code_like(as_text(name))
+    return find_name(as_text(name), target.values, "class") if code == MISSING else code
 
 
 def evaluate_rules(model: Model, examples: ExampleSet) -> list[Rule]:
@@ -87,76 +82,26 @@ def evaluate_rules(model: Model, examples: ExampleSet) -> list[Rule]:
 
     A blended row counts under the rule that took most of it.
     """
-    examples, rules = _in_the_models_classes(model, examples), model.rules()
-    counted = []
-    for rule, counts in zip(rules, counts_by_rule(model, examples, len(rules)), strict=True):
+    held_out, rules = held_out_from(model, examples), model.rules()
+    numbers = predict_rows(model, examples, held_out.rows).rule
+    cells, counted = held_out.count_by_class(numbers, len(rules) + 1), []
+    for rule in rules:
+        counts = tuple(cells[rule.number :: len(rules) + 1])
         right = counts[model.target.code_of(rule.label)]
         counted.append(evolve(rule, counts=counts, rows=sum(counts), errors=sum(counts) - right))
     return counted
 
 
-def counts_by_rule(model: Model, examples: ExampleSet, rules: int) -> list[tuple[float, ...]]:
-    """For each rule, the weight of the rows that it decides, by class."""
-    cells = _weigh_by_class(examples, model.predict(examples).rule, rules + 1)
-    return [tuple(cells[number :: rules + 1]) for number in range(1, rules + 1)]
-
-
-def _in_the_models_classes(model: Model, examples: ExampleSet) -> ExampleSet:
+def in_the_models_terms(model: Model, examples: ExampleSet) -> ExampleSet:
     """Classes match by text. Those that the model never saw follow its own."""
     check_examples(examples)
-    known = model.target
-    new = tuple(label for label in examples.target.values if known.code_of(label) == MISSING)
-    target = Attribute(known.name, values=known.values + new)
+    known = target = model.target
+    if known.is_nominal:
+        if not examples.target.is_nominal:
+            raise LeafruleError(
+                f"the model predicts classes, but {examples.target.name!r} is a number here; "
+                "read the examples with model=..."
+            )
+        new = tuple(label for label in examples.target.values if known.code_of(label) == MISSING)
+        target = Attribute(known.name, values=known.values + new)
     return evolve(examples, target=target, labels=recoded(examples.labels, examples.target, target))
-
-
-def cross_validate(
-    examples: ExampleSet | TrainingSet, folds: int = 10, *, seed: int = 1, **options: Any
-) -> Evaluation:
-    """Stratified cross-validation of `learn(examples, **options)`. The seed also deals the folds."""
-    training = TrainingSet.of(examples, options.get("n_jobs"))
-    fold_of = dealing.deal(training.examples, folds, seed)
-    return cross_validate_with(model_predictor(options | {"seed": seed}), training, fold_of, folds)
-
-
-def model_predictor(options: dict[str, Any]) -> Predictor:
-    return lambda part: learn(part, **options).predict(part.examples).label
-
-
-def cross_validate_with(
-    predictor: Predictor, training: TrainingSet, fold_of: Ints, folds: int
-) -> Evaluation:
-    """The columns are coded and sorted once, and each fold only weighs the rows differently."""
-    examples, size = training.examples, len(training.examples.target.values)
-    pooled, accuracies, baseline = [[0.0] * size for _ in range(size)], [], 0.0
-    for fold in range(folds):
-        with progress.step("cross-validating", fold, folds):
-            part = training.repeated(dealing.membership(fold_of, folds, fold, tested=False))
-            tested = dealing.membership(fold_of, folds, fold, tested=True)
-            matrix = cross_count(examples, predictor(part), size, tested)
-        result = Evaluation(examples.target.values, matrix, 0.0)
-        accuracies += [result.accuracy] if result.total else []
-        baseline += sum(matrix[best_class(part.sample().counts)])
-        pooled = [
-            list(map(sum, zip(*pair, strict=True))) for pair in zip(pooled, matrix, strict=True)
-        ]
-    return Evaluation(
-        examples.target.values, tuple(map(tuple, pooled)), baseline, tuple(accuracies)
-    )
-
-
-def cross_count(
-    examples: ExampleSet, predicted: Codes, size: int, chosen: Doubles | None = None
-) -> tuple[tuple[float, ...], ...]:
-    """The weight of the rows, or of the chosen ones, by actual and by predicted class."""
-    cells = _weigh_by_class(examples, take(array("i", range(size)), predicted), size, chosen)
-    return tuple(tuple(cells[first : first + size]) for first in range(0, size * size, size))
-
-
-def _weigh_by_class(
-    examples: ExampleSet, groups: Ints, width: int, chosen: Doubles | None = None
-) -> Doubles:
-    ones, classes = doubles(len(examples), 1.0), len(examples.target.values)
-    weights = ones if examples.weights is None else examples.weights
-    repeats = ones if chosen is None else chosen
-    return count_by_class(examples.labels, classes, groups, width, weights, repeats)

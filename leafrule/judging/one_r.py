@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from leafrule.judging.held_out import Answers, Fold
 from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.judging.counting import OneAttributeRules
-from leafrule_engine.runtime.buffers import Codes, codes
+from leafrule_engine.judging.rows import gather
+from leafrule_engine.runtime.buffers import Codes, codes, doubles
 from leafrule_engine.tree.statistics import best_class
 
 
@@ -30,3 +32,7 @@ def one_r(training: TrainingSet) -> OneRule:
         if branches and (right := rules.count_right(predicted)) > best.right:
             best = OneRule(right, number, branches, predicted)
     return best
+
+
+def one_r_answers(fold: Fold) -> Answers:
+    return Answers(gather(one_r(fold.training).predicted, fold.rows), doubles(0))

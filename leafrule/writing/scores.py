@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from leafrule.judging.evaluation import Evaluation
+from leafrule.judging.metrics import Evaluation
 from leafrule.models.base import Model
 from leafrule.models.rules import Rule
 from leafrule.wording import aligned, amount, percent, score

@@ -32,6 +32,32 @@ class JavaRandom:
             repeats[row] += 1
         return drawn
 
+    def _shuffled(self, rows: int) -> Ints:
+        buffers, shuffled = Buffers(), array("i", [0]) * rows
+        order = native.ints(buffers, "order", shuffled)
+        for row in range(rows):
+            order[row] = row
+        for place in range(rows - 1, 0, -1):
+            other = self._below(place + 1)
+            order[place], order[other] = order[other], order[place]
+        return shuffled
+
+    def cut(self, parts: list[tuple[int, int]]) -> Ints:
+        """Each row's part. Rows are shuffled, and cut into parts with these numbers and sizes."""
+        sizes = [pair[1] for pair in parts]
+        if min(sizes) < 0:
+            raise LeafruleError(f"a part cannot have {min(sizes)} rows")
+        buffers, rows = Buffers(), sum(sizes)
+        dealt = array("i", [0]) * rows
+        part_of = native.ints(buffers, "parts", dealt)
+        order = native.ints(buffers, "order", self._shuffled(rows))
+        first = 0
+        for part, size in parts:
+            for place in range(first, first + size):
+                part_of[order[place]] = part
+            first += size
+        return dealt
+
     def deal(self, classes: Codes, folds: int) -> Ints:
         """Each row's fold. Rows are shuffled, grouped by class, and dealt in turn."""
         if folds < 1:
@@ -40,12 +66,7 @@ class JavaRandom:
         dealt = array("i", [0]) * rows
         labels = native.codes(buffers, "labels", classes)
         fold_of = native.ints(buffers, "folds", dealt)
-        order = native.ints(buffers, "order", rows)
-        for row in range(rows):
-            order[row] = row
-        for place in range(rows - 1, 0, -1):
-            other = self._below(place + 1)
-            order[place], order[other] = order[other], order[place]
+        order = native.ints(buffers, "order", self._shuffled(rows))
         grouped = 0
         while grouped < rows:  # Weka groups the classes by swapping, which is not a stable sort.
             label = labels[order[grouped]]
