@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 KINDS = {  # Each kind's folder and class.
     "tree": ("tree", "DecisionTree"),
     "rule-list": ("rule_list", "RuleList"),
+    "scorecard": ("scorecard", "Scorecard"),
 }
 
 

@@ -1,0 +1,1 @@
+"""Scorecards: rules and straight effects whose points are added."""
