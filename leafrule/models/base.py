@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, Self
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from decision_tree_class import EPSILON
 from example_class import LeafruleError
+from leafrule.models import KINDS
 from leafrule.models.rules import Rule
 from leafrule.wording import percent
 from leafrule_engine.data.attribute import Attribute
@@ -16,6 +18,9 @@ from leafrule_engine.data.one_row import Row
 from leafrule_engine.data.text import as_text
 from leafrule_engine.predictions import Predictions
 from leafrule_engine.tree.routing import Columns
+
+if TYPE_CHECKING:
+    from leafrule.models.computation import Computation
 
 
 class Model(ABC):
@@ -156,6 +161,15 @@ class Model(ABC):
         self, columns: Columns, distribution: bool = False, n_jobs: int | None = None
     ) -> Predictions:
         """The same, for columns in the model's own order and codes."""
+
+    def computation(self, ranked: str | None = None) -> "Computation":
+        """What `predict` does, for the exports; given a class, with its probability and the rule."""
+        label = self._class_named(ranked)
+        export = import_module(f"leafrule.models.{KINDS[self.kind][0]}.export")
+        found: Computation = export.computation(
+            self, None if label is None else self.target.code_of(label)
+        )
+        return found
 
     # ---- Saving
 
