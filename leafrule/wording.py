@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from unicodedata import combining, east_asian_width
 
+from leafrule_engine.conditions import Condition
+
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 
 
@@ -31,6 +33,11 @@ def score(right: float, total: float, digits: int = 1) -> str:
     return (
         f"{amount(right)} of {amount(total)} ({percent(right / total if total else None, digits)})"
     )
+
+
+def branch_label(condition: Condition) -> str:
+    """A condition without its attribute's name, for where that has just been said."""
+    return f"{condition.operator} {condition.operand}".removeprefix("= ")
 
 
 def printable(text: str) -> str:

@@ -5,19 +5,44 @@ from fractions import Fraction
 from math import log2
 
 from example_class import LeafruleError
-from leafrule.wording import amount
+from leafrule.wording import amount, counted
 from leafrule.writing.document import Block, Sums, Table
-from leafrule_engine.criteria import CountTable, Criterion, Entropy, Gini, Pairwise
+from leafrule_engine.criteria import CountTable, Criterion, Entropy, Gini, Pairwise, Variance
 
 _SUM_SLACK = 0.011  # Probabilities may be rounded, as 0.33 0.33 0.33 are.
+_MOST_LINES = 30  # Of a branch table.
+_NAMES: dict[type, str] = {Gini: "Gini", Pairwise: "pairwise impurity", Variance: "variance"}
 
 
 def name_of(criterion: Criterion) -> str:
-    return {Gini: "Gini", Pairwise: "pairwise impurity"}.get(type(criterion), "entropy")  # type: ignore[arg-type]
+    return _NAMES.get(type(criterion), "entropy")
 
 
 def four(number: float) -> str:
     return f"{round(number, 4) + 0.0:.4f}"  # Adding turns -0.0 into 0.0.
+
+
+def figure(criterion: Criterion, number: float) -> str:
+    """A variance has the target's own scale, on which four places may show nothing."""
+    is_small = isinstance(criterion, Variance) and 0 < abs(number) < 0.1
+    return f"{number:.4g}" if is_small else four(number)
+
+
+def rows_in(criterion: Criterion, figures: Sequence[float]) -> float:
+    """Figures are class counts; or a number's weight, mean and squared errors."""
+    return figures[0] if isinstance(criterion, Variance) else sum(figures)
+
+
+def impurity_of(criterion: Criterion, figures: Sequence[float]) -> float:
+    if isinstance(criterion, Variance):  # Measured from the mean, the sum is 0.
+        figures = figures[0], 0.0, figures[2]
+    return criterion.impurity(figures)
+
+
+def remainder_of(criterion: Criterion, table: CountTable) -> float:
+    if isinstance(criterion, Variance):
+        table = [(weight, 0.0, squares) for weight, _, squares in table]
+    return criterion.remainder(table)
 
 
 def read_amounts(text: str) -> list[float]:
@@ -81,6 +106,11 @@ def _combined(criterion: Criterion, terms: Sequence[str]) -> str:
 
 def impurity_line(criterion: Criterion, counts: Sequence[float]) -> str:
     """Such as: entropy = -(6/12) log2(6/12) - (6/12) log2(6/12) = 1.0000"""
+    if isinstance(criterion, Variance):
+        squares, variance = (
+            figure(criterion, x) for x in (counts[2], impurity_of(criterion, counts))
+        )
+        return f"variance = squared errors / rows = {squares} / {amount(counts[0])} = {variance}"
     shares = [_fraction(count, sum(counts)) for count in counts if count]
     if isinstance(criterion, Entropy):
         formula = "-" + " - ".join(f"({share}) log2({share})" for share in shares)
@@ -92,21 +122,36 @@ def impurity_line(criterion: Criterion, counts: Sequence[float]) -> str:
 def branch_table(
     criterion: Criterion, classes: Sequence[str], names: Sequence[str], table: CountTable
 ) -> Table:
-    rows = [
-        (name, *map(amount, counts), amount(sum(counts)), four(criterion.impurity(counts)))
-        for name, counts in zip(names, table, strict=True)
-    ]
-    return Table([("branch", *classes, "rows", name_of(criterion)), *rows])
+    """A long one keeps its heaviest branches."""
+
+    def line(place: int) -> tuple[str, ...]:
+        figures = table[place]
+        own = map(amount, figures) if classes else [figure(criterion, figures[1])]
+        impurity = figure(criterion, impurity_of(criterion, figures))
+        return names[place], *own, amount(rows_in(criterion, figures)), impurity
+
+    header = ("branch", *(classes or ["mean"]), "rows", name_of(criterion))
+    lines = list(map(line, _heaviest(criterion, table)))
+    if more := len(table) - len(lines):
+        lines.append((counted(more, "more branch"), *[""] * (len(header) - 1)))
+    return Table([header, *lines])
+
+
+def _heaviest(criterion: Criterion, table: CountTable) -> list[int]:
+    by_weight = sorted(range(len(table)), key=lambda place: -rows_in(criterion, table[place]))
+    return sorted(by_weight[:_MOST_LINES])
 
 
 def remainder_line(criterion: Criterion, table: CountTable) -> str:
-    total = sum(map(sum, table))
+    rows = [rows_in(criterion, figures) for figures in table]
+    total = sum(rows)
     terms = [
-        f"{_fraction(sum(counts), total)} x {four(criterion.impurity(counts))}"
-        for counts in table
-        if sum(counts)
+        f"{_fraction(rows[n], total)} x {figure(criterion, impurity_of(criterion, table[n]))}"
+        for n in _heaviest(criterion, table)
+        if rows[n]
     ]
-    return f"remainder = {' + '.join(terms)} = {four(criterion.remainder(table))}"
+    terms += ["..."] * (sum(map(bool, rows)) > len(terms))
+    return f"remainder = {' + '.join(terms)} = {figure(criterion, remainder_of(criterion, table))}"
 
 
 def class_totals(table: CountTable) -> list[float]:

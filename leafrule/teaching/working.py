@@ -1,46 +1,40 @@
 """The learner's steps in words: the sums at each node, its choice, and each pruning decision."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
 from decision_tree_class import EPSILON
 from leafrule.models.tree.model import DecisionTree
+from leafrule.teaching.pruning import place, pruning_blocks, size_blocks
 from leafrule.teaching.sums import (
     branch_table,
     class_totals,
+    figure,
     four,
     impurity_line,
+    impurity_of,
     name_of,
     ratio_line,
     remainder_line,
+    remainder_of,
+    rows_in,
 )
-from leafrule.teaching.trace import Step
-from leafrule.wording import amount, counted
+from leafrule.teaching.trace import Step, Trace
+from leafrule.wording import amount, branch_label, counted
 from leafrule.writing import render
 from leafrule.writing.document import Block, Heading, Sums, Table
-from leafrule_engine.conditions import Condition
 from leafrule_engine.criteria import Criterion
-from leafrule_engine.events import Pruned, Score, Stop, Verdict
+from leafrule_engine.events import Score, Stop
 from leafrule_engine.growing.limits import AVERAGE_SLACK
 from leafrule_engine.growth import Algorithm
-from leafrule_engine.pruning import PRUNING_SLACK
 from leafrule_engine.splitters import CartSplitter, GainRatioSplitter, GainSplitter
-
-_VERDICTS = {
-    Verdict.KEEP: "keep the subtree",
-    Verdict.MAKE_LEAF: "make it a leaf",
-    Verdict.RAISE: "raise its heaviest branch",
-}
-
-
-def _place(path: Sequence[Condition]) -> str:
-    return " AND ".join(map(str, path)) or "the root"
 
 
 @frozen
 class Narrator:
-    classes: tuple[str, ...]
+    classes: tuple[str, ...]  # Empty for a number.
     algorithm: Algorithm
 
     @property
@@ -51,21 +45,43 @@ class Narrator:
     def _by_ratio(self) -> bool:
         return isinstance(self.algorithm.splitter, GainRatioSplitter)
 
-    def tree(
-        self, steps: Sequence[Step], decisions: Sequence[Pruned], tree: DecisionTree
-    ) -> Iterator[Block]:
-        for step in steps:
-            yield from self.step(step)
-        if self.algorithm.pruners:
-            yield from self._pruning(decisions)
-        yield Heading("The rules")
-        yield Sums(str(render(tree)).splitlines())
+    def _figure(self, number: float) -> str:
+        return figure(self._criterion, number)
 
-    def step(self, step: Step) -> Iterator[Block]:
-        yield Heading(f"At {_place(step.path)}")
+    def tree(self, trace: Trace, tree: DecisionTree | None) -> Iterator[Block]:
+        """Without the tree, the trace is of only a part of it."""
+        for step in trace.steps:
+            yield from self.step(step)
+        if trace.next_path is not None:
+            where = shlex.join(each.in_full() for each in trace.next_path)
+            yield Heading("The other nodes")
+            yield (
+                f"The working stops here, after {counted(len(trace.steps), 'node')}. --nodes N shows "
+                "more, and --where starts at any node. The next one is:"
+            )
+            yield Sums([f"--steps --where {where}"])
+        if trace.sized:
+            yield from size_blocks(trace.sized, bool(self.classes))
+        if tree:
+            yield from pruning_blocks(trace.decisions, self.algorithm.pruners)
+            yield Heading("The rules")
+            yield Sums(str(render(tree)).splitlines())
+
+    def _examples(self, step: Step) -> str:
+        noun = "weighted example" if self.algorithm.class_weight else "example"
+        rows = counted(rows_in(self._criterion, step.counts), noun)
+        if not self.classes:
+            return f"{rows}, with mean {self._outcome(step)}." if step.counts[0] else f"{rows}."
         pairs = zip(self.classes, step.counts, strict=True)
         counts = ", ".join(f"{label} {amount(count)}" for label, count in pairs if count)
-        yield f"{counted(sum(step.counts), 'example')}{': ' * bool(counts)}{counts}."
+        return f"{rows}{': ' * bool(counts)}{counts}."
+
+    def _outcome(self, step: Step) -> str:
+        return self.classes[step.label] if self.classes else self._figure(step.counts[1])
+
+    def step(self, step: Step) -> Iterator[Block]:
+        yield Heading(f"At {place(step.path)}")
+        yield self._examples(step)
         if step.scored:
             yield Sums([impurity_line(self._criterion, step.counts)])
             for scored in step.scored:
@@ -81,33 +97,39 @@ class Narrator:
         yield (
             self._choice(step)
             if step.winner
-            else f"Leaf: {self.classes[step.label]}, because {self._because(step)}."
+            else f"Leaf: {self._outcome(step)}, because {self._because(step)}."
         )
 
     def _because(self, step: Step) -> str:
-        least, rows = amount(2 * self.algorithm.limits.min_leaf), amount(sum(step.counts))
-        if step.stop is Stop.NO_TEST and (step.scored or self.algorithm.limits.min_leaf):
+        limits, rows = self.algorithm.limits, amount(rows_in(self._criterion, step.counts))
+        if step.stop is Stop.NEARLY_PURE and limits.two_way:
+            return "too little of the table's error is left here to be worth a test"
+        if step.stop is Stop.NO_TEST and any(x.is_allowed and x.luck for x in step.scored):
+            return "no test gains more than luck would"
+        if step.stop is Stop.NO_TEST and (step.scored or limits.min_leaf):
             return "no test has big enough branches and gains enough"
         return {
             Stop.NO_EXAMPLES: "no examples reach it, so it takes its parent's commonest class",
-            Stop.PURE: "all its examples have one class",
+            Stop.PURE: f"all its examples have one {'class' if self.classes else 'value'}",
             Stop.NEARLY_PURE: "its other classes are only fragments of rows with missing values",
-            Stop.TOO_LIGHT: f"two branches need {least} examples, and it has {rows}",
+            Stop.TOO_LIGHT: f"two branches need {amount(2 * limits.min_leaf)} examples, and it has {rows}",
             Stop.TOO_DEEP: "it is at the greatest depth allowed",
         }.get(step.stop or Stop.NO_TEST, "no attribute is left that divides its examples")
 
     def _attribute(self, step: Step, scored: Score) -> Iterator[Block]:
-        criterion, table = self._criterion, scored.table
-        present = [place for place, count in enumerate(step.counts) if count]
-        names = [
-            each.operand if each.attribute.is_nominal else f"{each.operator} {each.operand}"
-            for each in scored.test.conditions()
-        ]
-        shown = [[counts[place] for place in present] for counts in table]
+        present = [n for n, count in enumerate(step.counts) if count or not self.classes]
+        classes = [self.classes[n] for n in present] if self.classes else []
+        shown = [[figures[n] for n in present] for figures in scored.table]
         yield f"Test {scored.attribute.name}:"
-        yield branch_table(criterion, [self.classes[place] for place in present], names, shown)
-        known, total = class_totals(table), sum(step.counts)
-        formula = f"{four(criterion.impurity(known))} - {four(criterion.remainder(table))}"
+        names = list(map(branch_label, scored.test.conditions()))
+        yield branch_table(self._criterion, classes, names, shown)
+        yield Sums(self._gain_lines(step, scored))
+
+    def _gain_lines(self, step: Step, scored: Score) -> list[str]:
+        criterion, table, gain = self._criterion, scored.table, self._figure(scored.gain)
+        known, total = class_totals(table) if scored.lacking else step.counts, sum(step.counts)
+        before, remainder = impurity_of(criterion, known), remainder_of(criterion, table)
+        formula = f"{self._figure(before)} - {self._figure(remainder)}"
         lines = [remainder_line(criterion, table)]
         if scored.lacking:
             lines.insert(
@@ -115,16 +137,20 @@ class Narrator:
                 f"without the {amount(scored.lacking)} missing, {impurity_line(criterion, known)}",
             )
             formula = f"{amount(sum(known))}/{amount(total)} x ({formula})"
-        uncharged = criterion.gain(table) * sum(known) / total
+        uncharged = (before - remainder) * (1 - scored.lacking / (total or 1))
         if self.algorithm.limits.charges_for_cuts and uncharged - scored.gain > EPSILON:
             lines.append(
                 f"gain before the charge for choosing a cut = {formula} = {four(uncharged)}"
             )
             formula = f"{four(uncharged)} - log2(cuts)/{amount(total)}"
-        lines.append(f"gain = {formula} = {four(scored.gain)}")
+        lines.append(f"gain = {formula} = {gain}")
+        if scored.luck:
+            luck, beyond = self._figure(scored.luck), self._figure(scored.gain - scored.luck)
+            lines.append(f"luck, or what grouping so many values gains by chance = {luck}")
+            lines.append(f"gain beyond luck = {gain} - {luck} = {beyond}")
         if self._by_ratio:
             lines.append(ratio_line(scored.gain, scored.split_info, scored.ratio))
-        yield Sums(lines)
+        return lines
 
     def _ranking(self, step: Step) -> Table:
         def remark(scored: Score) -> str:
@@ -136,16 +162,17 @@ class Narrator:
                 return "gain below average"
             return "many-valued: not in the average" if scored.is_many_valued else ""
 
+        columns = {"gain": [each.gain for each in step.scored]}
+        if any(each.luck for each in step.scored):
+            columns["luck"] = [each.luck for each in step.scored]
+            columns["beyond luck"] = [each.gain - each.luck for each in step.scored]
+        if self._by_ratio:
+            columns["ratio"] = [each.ratio for each in step.scored]
         rows = [
-            (
-                each.attribute.name,
-                four(each.gain),
-                *[four(each.ratio)] * self._by_ratio,
-                remark(each),
-            )
-            for each in step.scored
+            (each.attribute.name, *map(self._figure, figures), remark(each))
+            for each, *figures in zip(step.scored, *columns.values(), strict=True)
         ]
-        header = ("attribute", "gain", *["ratio"] * self._by_ratio, "")
+        header = ("attribute", *columns, "")
         width = len(header) - (not any(row[-1] for row in rows))
         return Table(
             [row[:width] for row in (header, *rows)],
@@ -160,12 +187,17 @@ class Narrator:
             return []
         least = step.average_gain - AVERAGE_SLACK if self._by_ratio else 0.0
         merits = {
-            each.attribute.name: each.ratio if self._by_ratio else each.gain
+            each.attribute.name: each.ratio if self._by_ratio else each.gain - each.luck
             for each in step.scored
             if each.is_allowed and each.gain >= least
         }
-        best = merits.pop(step.winner)
-        return [name for name, merit in merits.items() if abs(merit - best) <= EPSILON]
+        best = merits.pop(step.winner, None)
+        if best is None:  # A person chose it.
+            return []
+        # CART's gains may be on any scale, so only rounding makes its ties.
+        is_cart = isinstance(self.algorithm.splitter, CartSplitter)
+        slack = 1e-10 * impurity_of(self._criterion, step.counts) if is_cart else EPSILON
+        return [name for name, merit in merits.items() if abs(merit - best) <= slack]
 
     def _choice(self, step: Step) -> str:
         if self._by_ratio:
@@ -175,37 +207,11 @@ class Narrator:
         else:
             is_gain = isinstance(self.algorithm.splitter, GainSplitter | CartSplitter)
             why = "the highest gain" if is_gain else "the luck of the draw"
+            why += " beyond luck" * (is_gain and any(each.luck for each in step.scored))
         tie = ""
         if ties := self.ties(step):
             tie = f" It ties with {', '.join(ties)}, and a tie goes to the earlier column."
         return f"Winner: {step.winner}, with {why}.{tie}"
-
-    def _pruning(self, decisions: Sequence[Pruned]) -> Iterator[Block]:
-        yield Heading("Collapsing")
-        collapsed = [each for each in decisions if each.stage == "collapsing"]
-        if not collapsed:
-            yield "Every subtree makes fewer training errors than a leaf in its place would."
-        for each in collapsed:
-            yield (
-                f"At {_place(each.path)}, the subtree makes {counted(each.as_subtree or 0, 'training error')}"
-                f" and a leaf makes {amount(each.as_leaf or 0)}, so it becomes a leaf."
-            )
-        rows = [
-            (
-                *(four(errors or 0) for errors in (each.as_subtree, each.as_leaf, each.as_branch)),
-                _VERDICTS[each.verdict],
-                _place(each.path),
-            )
-            for each in decisions
-            if each.as_branch is not None
-        ]
-        if rows:
-            yield Heading("Pruning")
-            yield (
-                "Children come before their parents. Each figure is a pessimistic estimate of errors, "
-                f"and the simpler tree wins unless it is worse by more than {PRUNING_SLACK}."
-            )
-            yield Table([("subtree", "leaf", "heaviest branch", "decision", "at"), *rows], ">>><<")
 
     def step_fields(self, step: Step) -> dict[str, object]:
         criterion = self._criterion
@@ -214,36 +220,40 @@ class Narrator:
                 "attribute": each.attribute.name,
                 "allowed": each.is_allowed,
                 "branches": [
-                    {"test": str(test), "counts": counts, "impurity": criterion.impurity(counts)}
+                    {
+                        "test": test.in_full(),
+                        **({"counts": counts} if self.classes else _number_fields(counts)),
+                        "impurity": impurity_of(criterion, counts),
+                    }
                     for test, counts in zip(each.test.conditions(), each.table, strict=True)
                 ],
                 "missing": each.lacking,
-                "remainder": criterion.remainder(each.table),
+                "remainder": remainder_of(criterion, each.table),
                 "gain": each.gain,
+                "luck": each.luck,
                 "split_info": each.split_info,
                 "ratio": each.ratio,
             }
             for each in step.scored
         ]
+        if self.classes:
+            figures: dict[str, object] = {
+                "counts": dict(zip(self.classes, step.counts, strict=True))
+            }
+            outcome: dict[str, object] = {"class": self.classes[step.label]}
+        else:
+            figures, outcome = _number_fields(step.counts), {"value": step.counts[1]}
         return {
-            "where": list(map(str, step.path)),
-            "counts": dict(zip(self.classes, step.counts, strict=True)),
+            "where": [each.in_full() for each in step.path],
+            **figures,
             "criterion": name_of(criterion),
-            "impurity": criterion.impurity(step.counts),
+            "impurity": impurity_of(criterion, step.counts),
             "attributes": attributes,
             "winner": step.winner,
             "ties": self.ties(step),
-            "leaf": step.stop
-            and {"class": self.classes[step.label], "because": self._because(step)},
+            "leaf": step.stop and {**outcome, "because": self._because(step)},
         }
 
 
-def decision_fields(decision: Pruned) -> dict[str, object]:
-    return {
-        "where": list(map(str, decision.path)),
-        "stage": decision.stage,
-        "as_subtree": decision.as_subtree,
-        "as_leaf": decision.as_leaf,
-        "as_heaviest_branch": decision.as_branch,
-        "decision": _VERDICTS[decision.verdict],
-    }
+def _number_fields(figures: Sequence[float]) -> dict[str, object]:
+    return {"rows": figures[0], "mean": figures[1]}

@@ -1,4 +1,4 @@
-"""Text with headings and tables, which can be written plain or as Markdown."""
+"""Text with headings and tables, which can be written plain, as Markdown or for a web page."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from attrs import frozen
 
 from leafrule.wording import aligned, printable
+from leafrule.writing import markup
 
 
 @frozen
@@ -53,6 +54,22 @@ def markdown(blocks: Iterable[Block]) -> str:
         return [_escaped(block)]
 
     return "\n\n".join("\n".join(lines(block)) for block in blocks) + "\n"
+
+
+def html(blocks: Iterable[Block]) -> str:
+    """For the body of `markup.page`."""
+
+    def element(block: Block) -> str:
+        if isinstance(block, Heading):
+            return f"<h2>{markup.escaped(block.text)}</h2>\n"
+        if isinstance(block, Table):
+            header, *rows = (list(map(markup.escaped, row)) for row in block.rows)
+            return markup.table(header, rows, block.sides.ljust(len(header), ">"))
+        if isinstance(block, Sums):
+            return "<pre>" + "\n".join(map(markup.escaped, block.lines)) + "</pre>\n"
+        return f"<p>{markup.escaped(block)}</p>\n"
+
+    return "".join(map(element, blocks))
 
 
 def _escaped(text: str) -> str:

@@ -8,10 +8,12 @@ from leafrule.cli.options.reading import add_reading
 from leafrule.cli.reporting import read_training, summarise
 from leafrule.cli.verbs.entropy import add_layouts, put_working
 from leafrule.teaching import sums
-from leafrule.teaching.trace import trace_node, trace_tree
-from leafrule.teaching.working import Narrator, decision_fields
+from leafrule.teaching.pruning import decision_fields, size_fields
+from leafrule.teaching.trace import MOST_NODES, trace_node, trace_steps
+from leafrule.teaching.working import Narrator
 from leafrule_engine.algorithms import ALGORITHMS, TreeOptions, algorithm_for
 from leafrule_engine.columns.training import TrainingSet
+from leafrule_engine.options import require
 from leafrule_engine.splitters import SPLITTERS, GainRatioSplitter
 
 EXAMPLES = (
@@ -26,11 +28,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("data", nargs="?", metavar="DATA")
     source.add_argument("--counts", nargs="+", metavar="N,N", help="each branch's class counts")
-    where = parser.add_mutually_exclusive_group()
-    where.add_argument(
-        "--where", nargs="+", action="extend", metavar="TEST", help="NAME=VALUE, NAME<=X or NAME>X"
+    parser.add_argument(
+        "--where",
+        nargs="+",
+        action="extend",
+        metavar="TEST",
+        help="the way to a node: NAME=VALUE, NAME<=X, NAME>X, or any condition of a rule",
     )
-    where.add_argument("--steps", action="store_true", help="work through every node")
+    parser.add_argument("--steps", action="store_true", help="go on through the nodes below it")
+    parser.add_argument(
+        "--nodes",
+        type=int,
+        metavar="N",
+        help=f"with --steps: how many (default: up to {MOST_NODES})",
+    )
     add_reading(parser)
     add_learning(parser, "id3")
     add_layouts(parser)
@@ -39,6 +50,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if args.algorithm not in (None, *ALGORITHMS):
         raise LeafruleError(f"gain works through a tree, so it does not apply to {args.algorithm}")
+    require(args.nodes is None or args.nodes > 0, "nodes", args.nodes, "1 or more")
+    if args.nodes and not args.steps:
+        raise LeafruleError("--nodes goes with --steps")
     options = TreeOptions.of({k: v for k, v in learner_options(args).items() if k != "algorithm"})
     if args.counts:
         _gain_of_counts(args, options)
@@ -52,12 +66,14 @@ def run(args: Namespace) -> None:
         step = trace_node(training, algorithm, args.where or [])
         put_working(args, narrator.step(step), narrator.step_fields(step))
         return
-    trace, tree = trace_tree(training, algorithm)
+    trace, tree = trace_steps(training, algorithm, args.where or [], args.nodes)
     fields = args.json and {
         "nodes": list(map(narrator.step_fields, trace.steps)),
         "pruning": list(map(decision_fields, trace.decisions)),
+        "size": trace.sized and size_fields(trace.sized),
+        "next": trace.next_path and [each.in_full() for each in trace.next_path],
     }
-    put_working(args, narrator.tree(trace.steps, trace.decisions, tree), fields)
+    put_working(args, narrator.tree(trace, tree), fields)
 
 
 def _gain_of_counts(args: Namespace, options: TreeOptions) -> None:
