@@ -81,8 +81,11 @@ def grow(
         report = listener or (lambda _: None)
         splitter = Reporter(builder, splitter, training, attributes, report, choices or {}, by_hand)
         root = splitter.root()
-    with recursion_room(MAX_DEPTH):
-        DecisionTree._build(root, splitter)
+    try:
+        with recursion_room(MAX_DEPTH):
+            DecisionTree._build(root, splitter)
+    finally:
+        builder.crew.dismiss()
     for node in by_hand:
         builder.table.protect(node)
     return GrownTree(

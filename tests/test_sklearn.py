@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from leafrule import LeafruleError, evaluate, learn, read_examples, save
-from leafrule.sklearn import TreeClassifier
+from leafrule.sklearn import TreeClassifier, TreeRegressor
 
 X, Y = make_classification(400, 8, n_informative=6, random_state=0)
 COLUMNS = {
@@ -57,7 +57,7 @@ FRAMES = [
 ]
 
 
-@parametrize_with_checks([TreeClassifier()])
+@parametrize_with_checks([TreeClassifier(), TreeClassifier("cart"), TreeRegressor()])
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 

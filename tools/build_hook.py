@@ -23,7 +23,17 @@ DIRECTIVES = (
     "auto_pickle=False",
 )
 # Fused multiply-adds would round differently from Python, and so could change a tree.
-C_FLAGS = ("-shared", "-fPIC", "-O3", "-g0", "-s", "-w", "-DNDEBUG", "-ffp-contract=off")
+C_FLAGS = (
+    "-shared",
+    "-fPIC",
+    "-O3",
+    "-funroll-loops",
+    "-g0",
+    "-s",
+    "-w",
+    "-DNDEBUG",
+    "-ffp-contract=off",
+)
 C_FLAGS_OF_MATHS = ("-fno-math-errno", "-fno-trapping-math", "-fno-builtin-pow")
 
 

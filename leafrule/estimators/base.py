@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, Self
 from warnings import warn
@@ -78,9 +79,7 @@ class RuleEstimator(BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def _options(self, target: Attribute, rows: float) -> dict[str, Any]:
-        given = {
-            name: value for name, value in vars(self).items() if name in self._get_param_names()
-        }
+        given = {name: getattr(self, name) for name in _parameters(type(self))}
         options = {
             name: value for name, value in given.items() if value is not None and value is not False
         }
@@ -168,6 +167,12 @@ class RuleEstimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         gains = np.array(self.model_.importances())
         return gains / gains.sum() if gains.any() else gains
+
+
+@cache
+def _parameters(estimator: Any) -> list[str]:
+    """scikit-learn reads the signature anew each time, which takes as long as a small fit."""
+    return list(estimator._get_param_names())
 
 
 def _with_parameter_names(message: str) -> str:

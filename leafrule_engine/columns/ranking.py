@@ -59,7 +59,7 @@ class Ranking(Task):
         reach, above = 1, 0
         for level in range(self.level_count):
             above = max(above, level + 1)
-            while above < self.level_count and not self._are_apart(level, above):
+            while above < self.level_count and not Ranking._are_apart(self, level, above):
                 above += 1
             self.next_apart[level], reach = above, max(reach, above - level)
         self.reach, self.is_coded = reach, self.is_coded and reach == 1
@@ -77,7 +77,7 @@ class Ranking(Task):
         for row in range(self.rows):
             value, slot = values[row], _SLOTS
             if value == value:
-                slot = self._slot_of(value)
+                slot = Ranking._slot_of(self, value)
                 if table[slot] != value:
                     if found == _FEW_LEVELS:
                         return False
@@ -88,7 +88,7 @@ class Ranking(Task):
                     levels[place], found = value + 0.0, found + 1
             codes[row] = slot
         for level in range(found):
-            rank_of[self._slot_of(levels[level])] = level
+            rank_of[Ranking._slot_of(self, levels[level])] = level
         rank_of[_SLOTS] = self.level_count = found
         self.known = 0
         for row in range(self.rows):

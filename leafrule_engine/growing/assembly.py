@@ -27,6 +27,7 @@ _TREE_BYTES_PER_ROW = 200
 _NODE_BYTES = 96  # Without its figures, and the bits of its group.
 _FIRST_NODES = 256
 _MOST_LOGS = 1 << 20
+_WORTH_POSTING = 1_500  # Cells at a node, for a helper that is awake.
 
 # By exact type: a subclass may have changed anything, and so is asked in Python.
 _RUNNING_FORMS = {
@@ -62,8 +63,11 @@ def new_builder(
     coded = list(training.slots)
     scanned = [number for number in training.rankings if number not in training.slots]
     # Scanning a cell is several times the work of counting it.
-    large = threads.WORTH_SHARING / (0.1 + 4 * len(scanned) + len(coded))
-    is_shared = sample.size >= large and type(criterion) in _RUNNING_FORMS
+    row_work = 0.1 + 4 * len(scanned) + len(coded)
+    large = _WORTH_POSTING / row_work
+    is_shared = (
+        sample.size * row_work >= threads.WORTH_SHARING / 2 and type(criterion) in _RUNNING_FORMS
+    )
     workers = min(threads.worker_count(n_jobs), len(attributes)) if is_shared else 1
     most_branches = max([2, *(len(each.values) for each in attributes)])
     scorers = []

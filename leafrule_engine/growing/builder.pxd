@@ -1,5 +1,6 @@
 cimport cython
 from leafrule_engine.growing.candidates cimport Candidates
+from leafrule_engine.growing.crew cimport Crew
 from leafrule_engine.growing.cuts cimport CutSearch
 from leafrule_engine.growing.partitioner cimport Partitioner
 from leafrule_engine.growing.scorer cimport Scorer
@@ -9,7 +10,7 @@ from leafrule_engine.tree.statistics cimport Statistics
 from leafrule_engine.tree.table cimport NodeTable
 
 cdef double EPSILON
-cdef int ALONE, DIVIDE, MERGE, UNDECIDED, MAX_DEPTH, ROOT
+cdef int ALONE, DIVIDE, FILL, MERGE, SCORE, _ROWS_WORTH_REPORTING, UNDECIDED, MAX_DEPTH, ROOT
 
 cdef class Builder
 
@@ -22,6 +23,7 @@ cdef class GrowingNode:
 @cython.final
 cdef class Builder:
     cdef readonly Partitioner rows
+    cdef readonly Crew crew
     cdef readonly NodeTable table
     cdef readonly double least_errors, least_weight
     cdef readonly Py_ssize_t max_depth
@@ -33,20 +35,18 @@ cdef class Builder:
     cdef object _buffers, _new_thresholds
     cdef Py_ssize_t _node, _scored, _most_nodes
     cdef double _large
-    cdef bint _two_way
+    cdef bint _two_way, _has_lists
     cdef int* _values
     cdef int* _is_ordered
     cdef double* _typical
     cdef _set_limits(self, limits, sample)
-    @cython.locals(scorer=Scorer)
-    cdef list _lists(self)
     @cython.locals(node=GrowingNode)
     cdef GrowingNode _new_node(self, Py_ssize_t index, Py_ssize_t depth)
     cdef bint is_settled(self, Py_ssize_t node, Py_ssize_t depth) noexcept
     @cython.locals(is_below=cython.bint, scorer=Scorer)
     cdef _enter(self, Py_ssize_t node, Py_ssize_t depth)
     @cython.locals(is_large=cython.bint, scorer=Scorer)
-    cdef _update_lists(self, int job, Py_ssize_t node)
+    cdef _share(self, int job, Py_ssize_t node)
     @cython.locals(is_large=cython.bint, scorer=Scorer)
     cdef Candidates score(self, Py_ssize_t node, Py_ssize_t depth)
     cdef _report_progress(self, Py_ssize_t node)

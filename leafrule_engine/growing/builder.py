@@ -10,17 +10,19 @@ from typing import Any
 from decision_tree_class import EPSILON, Criterion
 from example_class import LeafruleError
 from leafrule_engine.columns.layout import Sample
-from leafrule_engine.growing import ALONE, DIVIDE, MERGE, UNDECIDED
+from leafrule_engine.growing import ALONE, DIVIDE, FILL, MERGE, SCORE, UNDECIDED
 from leafrule_engine.growing.candidates import Candidates
+from leafrule_engine.growing.crew import Crew
 from leafrule_engine.growing.limits import Limits
 from leafrule_engine.growing.partitioner import Partitioner
 from leafrule_engine.growing.scorer import Scorer
 from leafrule_engine.growing.thresholds import Thresholds
-from leafrule_engine.runtime import native, progress, threads
+from leafrule_engine.runtime import native, progress
 from leafrule_engine.runtime.buffers import Buffers
-from leafrule_engine.runtime.task import Task
 from leafrule_engine.tree import MAX_DEPTH, ROOT
 from leafrule_engine.tree.table import NodeTable
+
+_ROWS_WORTH_REPORTING = 2_000
 
 
 class GrowingNode:
@@ -87,7 +89,9 @@ class Builder:
         self._statistics.summarise(ROOT, -1)
         self._set_limits(limits, sample)
         self._node, self._scored, self.is_intact, self.is_steered = ROOT, -1, True, is_steered
-        threads.side_by_side(Task.run, self._lists())
+        self._has_lists = any([scorer.lists.count for scorer in self._scorers])
+        self.crew = Crew(self._scorers)
+        self._share(FILL, ROOT)
 
     def _set_limits(self, limits: Limits, sample: Sample) -> None:
         self._two_way, self.least_weight = limits.two_way, 2 * limits.min_leaf - EPSILON
@@ -97,12 +101,6 @@ class Builder:
             self.least_errors = max(EPSILON, sample.lightest * (1 - EPSILON))
         share = limits.least_error_share * self._statistics.errors[ROOT]
         self.least_errors = max(self.least_errors, share)
-
-    def _lists(self) -> list[Any]:
-        lists = []
-        for scorer in self._scorers:
-            lists.append(scorer.lists)
-        return lists
 
     def root(self) -> GrowingNode:
         return self._new_node(ROOT, 0)
@@ -139,29 +137,22 @@ class Builder:
                 for scorer in self._scorers:
                     scorer.lists.make_room(self.rows.places)
             self.rows.copy_in(node)
-            self._update_lists(MERGE, node)
+            self._share(MERGE, node)
 
-    def _update_lists(self, job: int, node: int) -> None:
-        is_large = self.rows.size[node] >= 2 * self._large
-        for scorer in self._scorers:
-            scorer.lists.job, scorer.lists.node = job, node
-            if not is_large:
-                scorer.lists._work()
-        if is_large:
-            threads.side_by_side(Task.run, self._lists())
+    def _share(self, job: int, node: int) -> None:
+        if job == SCORE or self._has_lists:
+            self.crew.work(
+                job, node, self.rows.size[node] >= self._large * (1 if job == SCORE else 2)
+            )
 
     def score(self, node: int, depth: int) -> Candidates:
         self._enter(node, depth)
         if not self.rows.size[node]:
             raise LeafruleError("a node without examples has no candidates")
-        is_large = self.rows.size[node] >= self._large
-        for scorer in self._scorers:
-            scorer.node = node
-            if not is_large:
-                scorer._work()
-        if is_large:
+        if self.rows.size[node] >= _ROWS_WORTH_REPORTING:
             self._report_progress(node)
-            threads.side_by_side(Task.run, self._scorers)
+        self._share(SCORE, node)
+        scorer = self._scorers[0]
         if not scorer.criterion.is_bounded and scorer.criterion.error is not None:  # type: ignore[attr-defined]
             raise scorer.criterion.error  # type: ignore[attr-defined]
         self._scored, self._candidates.impurity = (
@@ -237,7 +228,7 @@ class Builder:
             children.append(self._new_node(child, depth + 1))
             goes_on = goes_on or not self.is_settled(child, depth + 1)
         if goes_on:
-            self._update_lists(DIVIDE, node)
+            self._share(DIVIDE, node)
         return children
 
     # ---- For those who watch or steer the growth. They must say so: `is_steered`.

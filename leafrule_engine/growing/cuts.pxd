@@ -18,31 +18,19 @@ cdef class CutSearch:
     cdef bint _two_way, _widens_sides, _needs_gain, _charges_for_cuts, _counts_rows
     cdef bint _found, _is_bounded
     cdef trace(self, Py_ssize_t room)
-    @cython.final
     cdef bint find(self) noexcept nogil
-    @cython.final
     cdef void _begin(self) noexcept nogil
-    @cython.final
     @cython.locals(is_wider=cython.bint)
     cdef double _least_side(self) noexcept nogil
-    @cython.final
     @cython.locals(takes_short_cut=cython.bint)
     cdef bint _find_worth_its_charge(self) noexcept nogil
-    @cython.final
     cdef bint _find_with_missing(self) noexcept nogil
-    @cython.final
     cdef void _set_left(self, bint with_missing) noexcept nogil
-    @cython.final
     cdef void _scan_from(self, bint with_missing) noexcept nogil
-    @cython.final
     cdef bint _fits(self, double below) noexcept nogil
-    @cython.final
     cdef void _offer(self, double gain, Py_ssize_t low, Py_ssize_t high, double below) noexcept nogil
-    @cython.final
     cdef void _try(self, Py_ssize_t low, Py_ssize_t high, double below) noexcept nogil
-    @cython.final
     cdef double _invert_known(self) noexcept nogil
-    @cython.final
     cdef bint _may_win(self, double squares, double below, double known) noexcept nogil
     cdef bint _has_rows(self, double wanted) noexcept nogil
     cdef Py_ssize_t _count_cuts(self) noexcept nogil
@@ -56,22 +44,16 @@ cdef class RowScan(CutSearch):
     cdef double _lowest_weight
     cdef Py_ssize_t _first, _end
     cdef int _reach
-    @cython.final
     cdef bint lay_out(self, long long* entries, Py_ssize_t size, double* pair, int levels, int reach, int* next_apart) noexcept nogil
-    @cython.final
     cdef double _add(self, double* figures, long long entry) noexcept nogil
     cdef bint _has_rows(self, double wanted) noexcept nogil
-    @cython.final
     cdef bint _is_cut(self, Py_ssize_t low, Py_ssize_t high) noexcept nogil
-    @cython.locals(cuts=cython.int, doubts=cython.int)
+    @cython.locals(cuts=cython.int)
     cdef Py_ssize_t _count_cuts(self) noexcept nogil
     @cython.locals(low=Py_ssize_t)
     cdef void _scan(self, double below) noexcept nogil
-    @cython.final
     cdef void _scan_all(self, double below, Py_ssize_t low) noexcept nogil
-    @cython.final
     cdef void _scan_classes(self, double below, Py_ssize_t low) noexcept nogil
-    @cython.final
     @cython.locals(may_win=cython.bint)
     cdef void _scan_sums(self, double below, Py_ssize_t low) noexcept nogil
 
@@ -80,7 +62,6 @@ cdef class LineScan(CutSearch):
     cdef double* _weights
     cdef int* _lines
     cdef Py_ssize_t _count
-    @cython.final
     cdef void lay_out(self, double* table, Py_ssize_t values, int* lines, double* weights, Py_ssize_t count) noexcept nogil
     cdef bint _has_rows(self, double wanted) noexcept nogil
     cdef Py_ssize_t _count_cuts(self) noexcept nogil

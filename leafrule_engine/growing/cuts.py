@@ -3,6 +3,8 @@
 Most cuts cannot win, and a bound shows that without asking the criterion. For a number or two
 classes it is the squared error that the cut saves. For more classes it is the chi-squared statistic
 of the cut's count table, which in bits no built-in criterion's gain exceeds.
+
+Small methods are called through their class, which lets the compiler inline them.
 """
 
 from decision_tree_class import EPSILON
@@ -45,20 +47,20 @@ class CutSearch:
         self._trace_room, self._is_bounded = room, self._criterion.is_bounded and not room
 
     def find(self) -> bool:
-        self._begin()
+        CutSearch._begin(self)
         if self._missing_weight <= 0:
             self._criterion.know_all()
         elif self._two_way:
             return self._find_with_missing()
         else:
             self._criterion.know_all_but(self.missing)
-        side = self._least_side()
+        side = CutSearch._least_side(self)
         self._least = max(side - EPSILON, EPSILON)
         if self._counts_rows and not self._has_rows(2 * side - EPSILON):
             return False
         if self._charges_for_cuts:
             return self._find_worth_its_charge()
-        self._scan_from(False)
+        CutSearch._scan_from(self, False)
         return self._found
 
     def _begin(self) -> None:
@@ -84,10 +86,10 @@ class CutSearch:
         charge = native.log2(cuts)
         takes_short_cut = charge > 0 and self._margin < _NARROW_MARGIN
         self._to_beat = charge if takes_short_cut else lowest
-        self._scan_from(False)
+        CutSearch._scan_from(self, False)
         if takes_short_cut and self._found and self._first_gain <= charge + self._margin:
             self._found, self._to_beat = False, lowest
-            self._scan_from(False)
+            CutSearch._scan_from(self, False)
         if self._found:
             self.gain -= charge
         return self._found and self.gain > self._margin
@@ -95,13 +97,13 @@ class CutSearch:
     def _find_with_missing(self) -> bool:
         """The rows without a value go by themselves, or with one side or the other."""
         self._criterion.know_all()
-        self._set_left(True)
-        if self._fits(self._missing_weight):
-            self._offer(self._criterion.cut_gain(self._missing_weight, -1), 0, 0, 0.0)
+        CutSearch._set_left(self, True)
+        if CutSearch._fits(self, self._missing_weight):
+            CutSearch._offer(self, self._criterion.cut_gain(self._missing_weight, -1), 0, 0, 0.0)
             self.missing_branch = ALONE
         for branch in range(2):
             to_beat = self._to_beat
-            self._scan_from(branch == 0)
+            CutSearch._scan_from(self, branch == 0)
             if self._to_beat > to_beat:
                 self.missing_branch = branch
         return self._found
@@ -112,7 +114,7 @@ class CutSearch:
             left[present[index]] = self.missing[present[index]] if with_missing else 0.0
 
     def _scan_from(self, with_missing: bool) -> None:
-        self._set_left(with_missing)
+        CutSearch._set_left(self, with_missing)
         self._scan(self._missing_weight if with_missing else 0.0)
 
     def _fits(self, below: float) -> bool:
@@ -132,7 +134,7 @@ class CutSearch:
             noted = native.doubles_from(self.traced, 3 * self.traced_count)
             noted[0], noted[1], noted[2] = low + 0.0, high + 0.0, gain
             self.traced_count += 1
-        self._offer(gain, low, high, below)
+        CutSearch._offer(self, gain, low, high, below)
 
     def _invert_known(self) -> float:
         """Ready the chi-squared bound, and return its running sum for `left` as it stands."""
@@ -179,10 +181,10 @@ class RowScan(CutSearch):
                 self.missing[present[index]] = self._lowest[present[index]] = 0.0
             while end > first and entries[end - 1] >> 32 == levels:
                 end -= 1
-                self._missing_weight += self._add(self.missing, entries[end])
+                self._missing_weight += RowScan._add(self, self.missing, entries[end])
         if first:
             for turn in range(first, end):
-                self._add(self._lowest, entries[turn])
+                RowScan._add(self, self._lowest, entries[turn])
             for index in range(self._criterion.count):
                 place = present[index]
                 rest = self._criterion.whole[place] - self.missing[place]
@@ -220,17 +222,17 @@ class RowScan(CutSearch):
             above += self._pair[2 * (entries[last] & 0x7FFFFFFF)]
         if above < self._least:
             return 0
-        cuts = doubts = 0
+        cuts = 0
         if first == self._first:  # The cut above the rows that are left out.
-            cuts, first = cuts + self._is_cut(0, entries[first] >> 32), first + 1
-        for turn in range(first, last + 1):  # With no branch, several rows are done at once.
-            step = native.high_half(entries[turn]) - native.high_half(entries[turn - 1])
-            cuts += step >= reach
-            doubts += (step > 0) & (step < reach)
-        for turn in range(first, last + 1 if doubts else 0):
+            cuts, first = cuts + RowScan._is_cut(self, 0, entries[first] >> 32), first + 1
+        if reach == 1:  # Neither loop has a branch, so the processor does several rows at once.
+            for turn in range(first, last + 1):
+                cuts += native.high_half(entries[turn]) != native.high_half(entries[turn - 1])
+            return cuts
+        next_apart = self._next_apart
+        for turn in range(first, last + 1):
             low, high = entries[turn - 1] >> 32, entries[turn] >> 32
-            if 0 < high - low < reach:
-                cuts += high >= self._next_apart[low]
+            cuts += high >= next_apart[low & ((high - low - reach) >> 63)]  # Rank 0 if in no doubt.
         return cuts
 
     def _scan(self, below: float) -> None:
@@ -251,9 +253,9 @@ class RowScan(CutSearch):
     def _scan_all(self, below: float, low: int) -> None:
         for turn in range(self._first, self._end):
             high = self._entries[turn] >> 32
-            if self._is_cut(low, high) and self._fits(below):
-                self._try(low, high, below)
-            below, low = below + self._add(self._criterion.left, self._entries[turn]), high
+            if RowScan._is_cut(self, low, high) and CutSearch._fits(self, below):
+                CutSearch._try(self, low, high, below)
+            below, low = below + RowScan._add(self, self._criterion.left, self._entries[turn]), high
 
     def _scan_classes(self, below: float, low: int) -> None:
         entries, pair, inverse = self._entries, self._pair, self._inverse
@@ -262,12 +264,12 @@ class RowScan(CutSearch):
         for turn in range(self._first, self._end):
             high = entries[turn] >> 32
             if (
-                self._may_win(squares, below, known)
-                and self._is_cut(low, high)
-                and self._fits(below)
+                CutSearch._may_win(self, squares, below, known)
+                and RowScan._is_cut(self, low, high)
+                and CutSearch._fits(self, below)
             ):
                 gain = self._criterion.cut_gain(below, label if asked_at == turn - 1 else -1)
-                self._offer(gain, low, high, below)
+                CutSearch._offer(self, gain, low, high, below)
                 asked_at = turn
             place = 2 * (entries[turn] & 0x7FFFFFFF)
             weight, label = pair[place], native.whole(pair[place + 1])
@@ -289,7 +291,7 @@ class RowScan(CutSearch):
         for turn in range(self._first, self._end):
             high, excess = entries[turn] >> 32, total - below * mean
             may_win = excess * excess > to_beat * below * (known - below)
-            if may_win and self._is_cut(low, high) and self._fits(below):
+            if may_win and RowScan._is_cut(self, low, high) and CutSearch._fits(self, below):
                 if self._criterion.has_exact_bound:
                     gain = scale * excess * excess / (below * (known - below))
                 else:
@@ -297,7 +299,7 @@ class RowScan(CutSearch):
                     left[one] = below - left[other]
                     gain = self._criterion.cut_gain(below, -1)
                 if gain > self._to_beat:
-                    self._offer(gain, low, high, below)
+                    CutSearch._offer(self, gain, low, high, below)
                     to_beat = self._to_beat / scale
             place = 2 * (entries[turn] & 0x7FFFFFFF)
             total += pair[place] * (pair[place + 1] - origin)
@@ -326,7 +328,7 @@ class LineScan(CutSearch):
         below, cuts = 0.0, 0
         for turn in range(self._count - 1):
             below += self._weights[turn]
-            cuts += self._fits(below)
+            cuts += CutSearch._fits(self, below)
         return cuts
 
     def _scan(self, below: float) -> None:
@@ -342,5 +344,7 @@ class LineScan(CutSearch):
                 place = present[index]
                 left[place] = so_far = left[place] + line[place]
                 squares += so_far * so_far * inverse[place]
-            if (not is_bounded or self._may_win(squares, below, known)) and self._fits(below):
-                self._try(lines[turn], lines[turn + 1], below)
+            if (
+                not is_bounded or CutSearch._may_win(self, squares, below, known)
+            ) and CutSearch._fits(self, below):
+                CutSearch._try(self, lines[turn], lines[turn + 1], below)

@@ -20,7 +20,6 @@ cdef class RunningCriterion:
     cdef void know_all(self) noexcept nogil
     cdef void know_all_but(self, double* missing) noexcept nogil
     cdef double weight_of(self, double* figures) noexcept nogil
-    @cython.final
     cdef double x_log_x(self, double x) noexcept nogil
     cdef double impurity(self, double* figures) noexcept nogil
     cdef double cut_gain(self, double below, Py_ssize_t moved) noexcept nogil
@@ -43,7 +42,6 @@ cdef class RunningEntropy(RunningCriterion):
     cdef double _terms
     cdef double impurity(self, double* figures) noexcept nogil
     cdef double cut_gain(self, double below, Py_ssize_t moved) noexcept nogil
-    @cython.final
     cdef double _both_terms(self, Py_ssize_t label) noexcept nogil
     cdef double bound(self, double share) noexcept nogil
 
@@ -53,15 +51,10 @@ cdef class UsersCriterion(RunningCriterion):
     cdef double impurity(self, double* figures) noexcept nogil
     cdef double cut_gain(self, double below, Py_ssize_t moved) noexcept nogil
     cdef double lines_gain(self, double* table, int* lines, Py_ssize_t count, Py_ssize_t values) noexcept nogil
-    @cython.final
     cdef double _ask_impurity(self, double* figures) noexcept with gil
-    @cython.final
     cdef double _ask_of_sides(self) noexcept with gil
-    @cython.final
     cdef double _ask_of_lines(self, double* table, Py_ssize_t values) noexcept with gil
-    @cython.final
     cdef list _listed(self, double* figures)
-    @cython.final
     cdef double _ask(self, method, list argument) noexcept
 
 cpdef log_table(Py_ssize_t count)

@@ -95,7 +95,7 @@ class RunningCriterion:
 
         `moved` is the one class that has changed since the last call, or -1.
         """
-        self._find_right()
+        RunningCriterion._find_right(self)
         return self._before - self.impurity(self.left) - self.impurity(self._right)
 
     def _find_right(self) -> None:
@@ -152,25 +152,29 @@ class RunningEntropy(RunningCriterion):
         total = terms = 0.0
         for index in range(self.count):
             count = figures[self.present[index]]
-            total, terms = total + count, terms + self.x_log_x(count)
-        return self.x_log_x(total) - terms
+            total, terms = total + count, terms + RunningCriterion.x_log_x(self, count)
+        return RunningCriterion.x_log_x(self, total) - terms
 
     def cut_gain(self, below: float, moved: int) -> float:
         if moved >= 0:
             self._terms -= self._right[moved]
-            self._terms += self._both_terms(moved)
+            self._terms += RunningEntropy._both_terms(self, moved)
         else:
             terms = 0.0
             for index in range(self.count):
-                terms += self._both_terms(self.present[index])
+                terms += RunningEntropy._both_terms(self, self.present[index])
             self._terms = terms
-        sides = self.x_log_x(below) + self.x_log_x(self.known_weight - below)
+        sides = RunningCriterion.x_log_x(self, below) + RunningCriterion.x_log_x(
+            self, self.known_weight - below
+        )
         return self._before - (sides - self._terms)
 
     def _both_terms(self, label: int) -> float:
         """One class's terms on the two sides, which `_right` keeps in this criterion."""
         left = self.left[label]
-        self._right[label] = both = self.x_log_x(left) + self.x_log_x(self.known[label] - left)
+        self._right[label] = both = RunningCriterion.x_log_x(self, left) + RunningCriterion.x_log_x(
+            self, self.known[label] - left
+        )
         return both
 
     def bound(self, share: float) -> float:
@@ -191,7 +195,7 @@ class UsersCriterion(RunningCriterion):
         return self._ask_impurity(figures)
 
     def cut_gain(self, below: float, moved: int) -> float:
-        self._find_right()
+        RunningCriterion._find_right(self)
         return self._ask_of_sides()
 
     def lines_gain(self, table: Doubles, lines: Ints, count: int, values: int) -> float:

@@ -15,7 +15,7 @@ cdef int ALONE
 
 cdef class Scorer(Task):
     cdef RunningCriterion criterion
-    cdef SortedLists lists
+    cdef readonly SortedLists lists
     cdef RowScan row_scan
     cdef LineScan line_scan
     cdef Partitioner _rows
@@ -38,37 +38,23 @@ cdef class Scorer(Task):
     cdef double* _keys
     cdef double* _ordered_weights
     cdef void _work(self) noexcept nogil
-    @cython.final
     cdef bint _begin(self, Py_ssize_t attribute) noexcept nogil
-    @cython.final
     cdef void _count_codes(self) noexcept nogil
-    @cython.final
     @cython.locals(found=Py_ssize_t)
     cdef Py_ssize_t _list_lines(self, Py_ssize_t index, double* table) noexcept nogil
-    @cython.final
     @cython.locals(has_missing=cython.bint)
     cdef void _score_slot(self, Py_ssize_t index, double* table, Py_ssize_t count) noexcept nogil
-    @cython.final
     @cython.locals(found=Py_ssize_t)
     cdef Py_ssize_t _rows_with(self, Py_ssize_t index) noexcept nogil
-    @cython.final
     cdef void _score_list(self, Py_ssize_t index) noexcept nogil
-    @cython.final
     @cython.locals(big_branches=Py_ssize_t)
     cdef void _score_values(self, Py_ssize_t attribute, double* table, Py_ssize_t values, Py_ssize_t count) noexcept nogil
-    @cython.final
     cdef void _record_cut(self, Py_ssize_t attribute, CutSearch search) noexcept nogil
-    @cython.final
     @cython.locals(is_some=cython.bint)
     cdef void _record(self, Py_ssize_t attribute, double gain, double sizes) noexcept nogil
-    @cython.final
     cdef void _score_groups(self, Py_ssize_t index, double* table, Py_ssize_t count) noexcept nogil
-    @cython.final
     cdef double _rank_of(self, Py_ssize_t label) noexcept nogil
-    @cython.final
     cdef Py_ssize_t _next_class(self, double tried) noexcept nogil
-    @cython.final
     cdef void _sort_lines(self, double* table, Py_ssize_t count, Py_ssize_t place) noexcept nogil
-    @cython.final
     @cython.locals(has_missing=cython.bint, names_first=cython.bint, is_alone=cython.bint)
     cdef void _record_group(self, Py_ssize_t index, Py_ssize_t count) noexcept nogil

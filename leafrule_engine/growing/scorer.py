@@ -82,16 +82,16 @@ class Scorer(Task):
             self._count_codes()
         for index in range(self._slots):
             table = native.doubles_from(self._table, self._first_cell[index])
-            count = self._list_lines(index, table)
-            if self._begin(self._attribute[index]) and count > 1:
-                self._score_slot(index, table, count)
+            count = Scorer._list_lines(self, index, table)
+            if Scorer._begin(self, self._attribute[index]) and count > 1:
+                Scorer._score_slot(self, index, table, count)
             for turn in range(count):  # The table is all zero between nodes.
                 line = native.doubles_from(table, self._lines[turn] * self.criterion.width)
                 for place in range(self.criterion.count):
                     line[self.criterion.present[place]] = 0.0
         for index in range(self.lists.count):
-            if self._begin(self._attribute[self._slots + index]):
-                self._score_list(index)
+            if Scorer._begin(self, self._attribute[self._slots + index]):
+                Scorer._score_list(self, index)
 
     def _begin(self, attribute: int) -> bool:
         if self.only >= 0 and self.only != attribute:
@@ -160,7 +160,7 @@ class Scorer(Task):
             self.line_scan.lay_out(table, values, self._lines, self._weights, count)
             has_missing = self._lines[count - 1] == values and not self._two_way
             self.line_scan.known_rows = self._rows_with(index) if has_missing else self._size
-            self._record_cut(attribute, self.line_scan)
+            Scorer._record_cut(self, attribute, self.line_scan)
         elif self._two_way:
             self._score_groups(index, table, count)
         else:
@@ -183,7 +183,7 @@ class Scorer(Task):
             self.lists.reach[index] if self._keeps_distance else 1,
             self.lists.next_apart[index],
         ):
-            self._record_cut(self._attribute[self._slots + index], self.row_scan)
+            Scorer._record_cut(self, self._attribute[self._slots + index], self.row_scan)
 
     def _score_values(self, attribute: int, table: Doubles, values: int, count: int) -> None:
         """One branch for each value."""

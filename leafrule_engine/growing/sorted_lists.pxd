@@ -10,7 +10,8 @@ cdef class SortedLists(Task):
     cdef Partitioner _rows
     cdef Sample _sample
     cdef object _buffers
-    cdef Py_ssize_t count, node
+    cdef readonly Py_ssize_t count
+    cdef Py_ssize_t node
     cdef int job
     cdef long long** lists
     cdef int** next_apart
@@ -21,16 +22,11 @@ cdef class SortedLists(Task):
     cdef long long* _top_rank
     cdef long long* _spare
     cdef int* _cursor
-    @cython.final
     cdef make_room(self, Py_ssize_t places)
     @cython.locals(is_two_way=cython.bint)
     cdef void _work(self) noexcept nogil
-    @cython.final
     cdef void _fill(self, Py_ssize_t index) noexcept nogil
-    @cython.final
     cdef void _divide(self, long long* entries) noexcept nogil
-    @cython.final
     @cython.locals(upper=Py_ssize_t, lower=Py_ssize_t)
     cdef void _halve(self, long long* entries) noexcept nogil
-    @cython.final
     cdef void _merge(self, long long* entries) noexcept nogil

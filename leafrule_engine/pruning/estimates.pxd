@@ -26,14 +26,9 @@ cdef class ErrorPruning(Task):
     cdef int* _is_divided
     @cython.locals(goes_down=cython.bint)
     cdef void _work(self) noexcept nogil
-    @cython.final
     cdef void _divide(self, Py_ssize_t node) noexcept nogil
-    @cython.final
     cdef int _decide(self, Py_ssize_t node) noexcept nogil
-    @cython.final
     cdef double _if_raised(self, Py_ssize_t parent, Py_ssize_t top) noexcept nogil
-    @cython.final
     cdef double _trial_leaf(self, Py_ssize_t node) noexcept nogil
-    @cython.final
     @cython.locals(extra=double, without_errors=double)
     cdef double _as_leaf(self, Statistics statistics, Py_ssize_t node) noexcept nogil

@@ -74,3 +74,16 @@ cdef inline int high_half(long long number) noexcept nogil:
 
 cdef inline long long bit(int place) noexcept nogil:
     return 1LL << place
+
+cdef extern from * nogil:
+    """
+    #define leafrule_peek(flag) __atomic_load_n(flag, __ATOMIC_ACQUIRE)
+    #if defined(__x86_64__) || defined(__i386__)
+    #define leafrule_pause() __builtin_ia32_pause()
+    #else
+    #define leafrule_pause()
+    #endif
+    """
+    int peek "leafrule_peek" (int* flag)
+    bint swap_if "__sync_bool_compare_and_swap" (int* flag, int old, int new)
+    void pause "leafrule_pause" ()

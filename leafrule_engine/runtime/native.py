@@ -7,6 +7,8 @@ memoryview, so that a test of the plain engine turns a bad index into an error.
 from collections.abc import MutableSequence
 from math import inf, log2, nan, pow, sqrt
 from struct import pack, unpack
+from threading import Lock
+from time import sleep
 from typing import Any, TypeVar, cast
 
 from leafrule_engine.runtime.buffers import Buffers, Codes, Doubles, Ints, Longs
@@ -14,6 +16,7 @@ from leafrule_engine.runtime.buffers import Buffers, Codes, Doubles, Ints, Longs
 __all__ = ["inf", "log2", "nan", "pow", "sqrt"]
 
 T = TypeVar("T")
+_swapping = Lock()
 
 
 def doubles(owner: Buffers, name: str, source: Any) -> Doubles:
@@ -82,3 +85,21 @@ def high_half(number: int) -> int:
 def bit(place: int) -> int:
     """As a number of 64 bits, where C would shift one of 32."""
     return 1 << place
+
+
+def peek(flag: Ints) -> int:
+    """A buffer's first item, with all that another thread wrote before it set that."""
+    return flag[0]
+
+
+def swap_if(flag: Ints, old: int, new: int) -> bool:
+    """Change that item if it is as expected, in one step."""
+    with _swapping:
+        is_as_expected = flag[0] == old
+        flag[0] = new if is_as_expected else flag[0]
+    return is_as_expected
+
+
+def pause() -> None:
+    """For a moment, in a loop that waits for another thread."""
+    sleep(0)

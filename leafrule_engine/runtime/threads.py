@@ -36,7 +36,7 @@ def worker_count(n_jobs: int | None) -> int:
 def side_by_side(task: Callable[[T], R], parts: Sequence[T]) -> list[R]:
     """Run a task on each part, the first in this thread, and wait for them all.
 
-    A tree does this for each large node, so it is a bare hand-over, at a third of an executor's cost.
+    It is a bare hand-over: an executor takes longer to import than a small table does to learn.
     """
     replies: list[SimpleQueue[Any]] = []
     for part in parts[1:]:
@@ -51,6 +51,11 @@ def side_by_side(task: Callable[[T], R], parts: Sequence[T]) -> list[R]:
             raise error
         results.append(result)
     return results
+
+
+def start(task: Callable[[], None]) -> None:
+    """Run a task that cannot fail in another thread, and do not wait for it."""
+    _idle_inbox().put((lambda _: task(), None, SimpleQueue()))
 
 
 def _idle_inbox() -> "SimpleQueue[Any]":

@@ -27,6 +27,5 @@ cdef class TreeAnswerer(Answerer):
     cdef double* _reach
     @cython.locals(is_leaf=cython.bint)
     cdef void _work(self) noexcept nogil
-    @cython.final
     @cython.locals(is_shared=cython.bint)
     cdef void _give_blend(self, Py_ssize_t row, Py_ssize_t node) noexcept nogil
