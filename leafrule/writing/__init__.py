@@ -9,20 +9,25 @@ from example_class import LeafruleError
 from leafrule.models.base import Model, model_in
 from leafrule_engine.options import is_count, require
 
+DIALECT_NAMES = ("sqlite", "duckdb", "postgres", "mysql", "spark")
+
 
 @frozen(kw_only=True)
 class Style:
     """The formats' options."""
 
-    only_class: str | None = None  # rules and csv: keep one outcome's rules.
+    only_class: str | None = None  # rules and csv: keep its rules. sql and python: rank by it.
     top: int | None = None  # rules and csv: keep the widest.
     leaf_first: bool = False  # leaves
     table: str = "examples"  # sql
+    dialect: str | None = None  # sql. None is what SQLite and DuckDB both run.
     depth: int | None = None  # dot, svg and png: how many levels to draw.
 
     def __attrs_post_init__(self) -> None:
         require(self.top is None or is_count(self.top, 1), "top", self.top, "1 or more")
         require(self.depth is None or is_count(self.depth, 1), "depth", self.depth, "1 or more")
+        dialects = "one of " + ", ".join(DIALECT_NAMES)
+        require(self.dialect in (None, *DIALECT_NAMES), "dialect", self.dialect, dialects)
 
 
 @frozen
@@ -40,8 +45,8 @@ FORMATS = {
     "outline": _Format("text", (), needs_tree=True),
     "csv": _Format("spreadsheet", (".csv",), ("only_class", "top")),
     "json": _Format("text", (".json",)),
-    "sql": _Format("sql", (".sql",), ("table",)),
-    "python": _Format("program", (".py",)),
+    "sql": _Format("exports.sql", (".sql",), ("table", "dialect", "only_class")),
+    "python": _Format("exports.program", (".py",), ("only_class",)),
     "dot": _Format("graph", (".dot", ".gv"), ("depth",), needs_tree=True),
     "svg": _Format("graph", (".svg",), ("depth",), needs_tree=True),
     "png": _Format("graph", (".png",), ("depth",), needs_tree=True),

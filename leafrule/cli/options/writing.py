@@ -7,17 +7,24 @@ from attrs import fields
 
 from leafrule.cli.options import given
 from leafrule.models.base import Model
-from leafrule.writing import FORMATS, Style, check_format, format_for
+from leafrule.writing import DIALECT_NAMES, FORMATS, Style, check_format, format_for
 
 
 def add_writing(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("writing").add_argument
     add("--format", choices=FORMATS, metavar="F", help=", ".join(FORMATS) + " (default: rules)")
     add("--output", metavar="PATH", help="write to a file, whose suffix gives the format")
-    add("--class", dest="only_class", metavar="LABEL", help="only the rules for this outcome")
+    add(
+        "--class",
+        dest="only_class",
+        metavar="LABEL",
+        help="only the rules for this outcome; for sql and python, add its probability and the rule",
+    )
     add("--top", type=int, metavar="N", help="only the N rules with most rows")
     add("--order", choices=("root-first", "leaf-first"), help="for the leaves format")
     add("--table", metavar="NAME", help="for sql: the table to score (default: examples)")
+    dialects = f"for sql: {', '.join(DIALECT_NAMES)} (default: what SQLite and DuckDB both run)"
+    add("--dialect", choices=DIALECT_NAMES, metavar="NAME", help=dialects)
     add("--depth", type=int, metavar="N", help="for pictures: the levels to draw")
 
 

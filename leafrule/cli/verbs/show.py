@@ -7,7 +7,7 @@ from leafrule.cli.options.paths import protect
 from leafrule.cli.options.writing import add_writing, output_format
 from leafrule.writing import render
 
-EXAMPLES = ("iris.json --top 3", "iris.json --format sql")
+EXAMPLES = ("iris.json --top 3", "iris.json --format sql --dialect postgres --class Iris-setosa")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
