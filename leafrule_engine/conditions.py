@@ -1,4 +1,7 @@
-"""The conditions that rules are made of. Each tests one attribute, and is worded here alone."""
+"""The conditions that rules are made of. Each tests one attribute, and is worded here alone.
+
+A subclass that adds no field takes its parent's attrs methods, as making them takes half a millisecond.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -60,10 +63,8 @@ class Condition(decision_tree_class.Condition):
         return tuple(x for code, x in enumerate(self.attribute.values) if self._passes_known(code))
 
 
-@frozen
 class Equals(Condition):
-    value: str
-    or_missing: bool = field(default=False, repr=False)
+    __slots__ = ()
 
     def _passes_known(self, cell: float) -> bool:
         return self.attribute.values[int(cell)] == self.value
@@ -72,8 +73,8 @@ class Equals(Condition):
         return (self.value,)
 
 
-@frozen
 class OneOf(Condition):
+    __slots__ = ()
     operator = "in"
 
     @property
@@ -91,8 +92,8 @@ class OneOf(Condition):
         return self.attribute.values[int(cell)] in self.values
 
 
-@frozen
 class NoneOf(OneOf):
+    __slots__ = ()
     operator = "not in"
 
     def _passes_known(self, cell: float) -> bool:
@@ -127,9 +128,10 @@ class IsKnown(Condition):
         return True
 
 
-@frozen
 class Bound(Condition):
     """A threshold on a number, on a date's milliseconds, or on the place of an ordered value."""
+
+    __slots__ = ()
 
     @property
     def threshold(self) -> float:
@@ -139,16 +141,16 @@ class Bound(Condition):
         return as_text(self.attribute.decode(self.value))
 
 
-@frozen
 class AtMost(Bound):
+    __slots__ = ()
     operator = "<="
 
     def _passes_known(self, cell: float) -> bool:
         return cell <= self.threshold
 
 
-@frozen
 class Above(Bound):
+    __slots__ = ()
     operator = ">"
 
     def _passes_known(self, cell: float) -> bool:

@@ -71,7 +71,7 @@ def grow(
     choices: Any = None,
 ) -> GrownTree:
     splitter, is_steered = algorithm.splitter, bool(listener or choices)
-    parts = splitter.criterion, algorithm.limits, algorithm.n_jobs
+    parts = splitter, algorithm.limits, algorithm.n_jobs
     builder = new_builder(training, sample, attributes, *parts, is_steered)
     root: Any = builder.root()
     by_hand: list[int] = []

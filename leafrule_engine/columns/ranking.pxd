@@ -30,6 +30,7 @@ cdef class Ranking(Task):
     cpdef rank(self, Sorter sorter)
     cdef void _work(self) noexcept nogil
     cdef bint _are_apart(self, Py_ssize_t rank, Py_ssize_t higher) noexcept nogil
+    @cython.locals(known=Py_ssize_t, lowest=Py_ssize_t)
     cdef bint _find_few_levels(self) noexcept nogil
     cdef Py_ssize_t _slot_of(self, double value) noexcept nogil
     @cython.locals(known=Py_ssize_t, lowest=Py_ssize_t, is_low=cython.bint, is_high=cython.bint, found=Py_ssize_t)

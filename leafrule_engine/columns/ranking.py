@@ -43,7 +43,7 @@ class Ranking(Task):
         if not self.is_coded:
             del buffers["codes"]
             self.rising = native.ints(buffers, "rising", self.rows)
-            self.levels = native.doubles(buffers, "levels", self.rows)
+            self.levels = native.doubles(buffers, "levels", self.rows + 1)
             self.next_apart = native.ints(buffers, "next_apart", self.rows)
             self.run()
         if self.reach == 1:
@@ -90,10 +90,11 @@ class Ranking(Task):
         for level in range(found):
             rank_of[Ranking._slot_of(self, levels[level])] = level
         rank_of[_SLOTS] = self.level_count = found
-        self.known = 0
+        known = 0
         for row in range(self.rows):
-            codes[row] = rank_of[codes[row]]
-            self.known += codes[row] < found
+            codes[row] = rank = rank_of[codes[row]]
+            known += rank < found
+        self.known = known
         return True
 
     def _slot_of(self, value: float) -> int:
@@ -110,9 +111,8 @@ class Ranking(Task):
         lowest = known = 0
         for row in range(self.rows):
             least = values[row] if values[row] < least else least
-            known += values[row] == values[row]
         for row in range(self.rows):
-            lowest += values[row] == least
+            known, lowest = known + (values[row] == values[row]), lowest + (values[row] == least)
         self.known, self.lowest_rows = known, lowest
         low, high, absent = 0, lowest, known
         for row in range(self.rows):
@@ -120,8 +120,10 @@ class Ranking(Task):
             entries[low if is_low else high if is_high else absent] = row
             low, high, absent = low + is_low, high + is_high, absent + 1 - is_low - is_high
         self._sorter.sort(values, native.longs_from(entries, lowest), known - lowest)
-        found, previous = 0, native.nan
-        for turn in range(known):
+        for turn in range(lowest):
+            self.rising[turn] = entries[turn] | (turn == 0) << 30
+        found, self.levels[0], previous = min(lowest, 1), least + 0.0, least
+        for turn in range(lowest, known):
             value = values[entries[turn]]
             self.rising[turn] = entries[turn] | (value != previous) << 30
             found += value != previous

@@ -28,9 +28,18 @@ def pick(items: Any, keys: Sequence[Any], code: str) -> "array[Any]":
 
 def looked_up(items: Sequence[float], codes: Any, code: str) -> Any:
     """`items[c]` for each row's code c, as a column with this type code."""
+    if code == "H" and _are_as_coded(items, codes):
+        return codes.astype("H")
     if "numpy" in sys.modules or len(codes) > _WORTH_NUMPY:
         return take(array(code, items), codes)
     return pick(items, memoryview(codes), code)
+
+
+def _are_as_coded(items: Sequence[float], codes: Any) -> bool:
+    """Whether NumPy's codes stand for themselves, but for -1, which a cast makes the missing code."""
+    known = len(items) - 1
+    is_signed = hasattr(codes, "dtype") and codes.dtype.kind == "i" and len(codes)
+    return bool(is_signed and items == [*range(known), 0xFFFF] and codes.max() < known)
 
 
 def dictionary_of(items: Iterable[Hashable]) -> tuple[list[Any], Any]:

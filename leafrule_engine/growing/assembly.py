@@ -4,7 +4,7 @@ from functools import partial
 
 from attrs import evolve
 
-from decision_tree_class import Criterion, Entropy
+from decision_tree_class import Criterion, Entropy, Splitter
 from example_class import LeafruleError
 from leafrule_engine.columns.layout import Sample
 from leafrule_engine.columns.training import TrainingSet
@@ -19,13 +19,14 @@ from leafrule_engine.growing.scorer import Scorer
 from leafrule_engine.growing.sorted_lists import SortedLists
 from leafrule_engine.growing.thresholds import Thresholds
 from leafrule_engine.runtime import threads
+from leafrule_engine.splitters import CartSplitter
 from leafrule_engine.tree.statistics import Statistics
 from leafrule_engine.tree.table import NodeTable
 
 MAX_TREE_BYTES = 800_000_000  # Plus the allowance for each row.
 _TREE_BYTES_PER_ROW = 200
 _NODE_BYTES = 96  # Without its figures, and the bits of its group.
-_FIRST_NODES = 256
+_FIRST_CELLS = 1 << 19
 _MOST_LOGS = 1 << 20
 _WORTH_POSTING = 1_500  # Cells at a node, for a helper that is awake.
 
@@ -50,13 +51,16 @@ def new_builder(
     training: TrainingSet,
     sample: Sample,
     attributes: tuple[Attribute, ...],
-    criterion: Criterion,
+    splitter: Splitter,
     limits: Limits,
     n_jobs: int | None,
     is_steered: bool,
 ) -> Builder:
+    criterion = splitter.criterion
     _check(criterion, training.examples.target)
-    table = NodeTable(Statistics(sample.classes, _FIRST_NODES))
+    rows_per_node = max(limits.min_leaf, 0.5) * (8 if sample.classes else 1)  # A guess.
+    nodes = min(int(sample.size / rows_per_node) + 8, _FIRST_CELLS // (sample.classes + 3))
+    table = NodeTable(Statistics(sample.classes, nodes))
     rows = Partitioner(table, training.columns, sample)
     words = [(len(each.values) + 31) // 32 * limits.two_way for each in attributes]
     candidates = Candidates([each.name for each in attributes], words, limits.needs_gain)
@@ -92,6 +96,7 @@ def new_builder(
                 candidates,
             )
         )
+        scorers[-1].wants_only_the_best = type(splitter) is CartSplitter and not is_steered
     node_bytes = _NODE_BYTES + 8 * table.statistics.width + 4 * max(words, default=0)
     most_nodes = (MAX_TREE_BYTES + _TREE_BYTES_PER_ROW * sample.size) // node_bytes
     thresholds = partial(_thresholds, training, sample, limits)

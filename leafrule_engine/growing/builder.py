@@ -151,8 +151,9 @@ class Builder:
             raise LeafruleError("a node without examples has no candidates")
         if self.rows.size[node] >= _ROWS_WORTH_REPORTING:
             self._report_progress(node)
+        for scorer in self._scorers:
+            scorer.depth = depth
         self._share(SCORE, node)
-        scorer = self._scorers[0]
         if not scorer.criterion.is_bounded and scorer.criterion.error is not None:  # type: ignore[attr-defined]
             raise scorer.criterion.error  # type: ignore[attr-defined]
         self._scored, self._candidates.impurity = (

@@ -8,7 +8,7 @@ cdef int ALONE, UNDECIDED
 cdef class CutSearch:
     cdef RunningCriterion _criterion
     cdef object _buffers
-    cdef double gain, below
+    cdef double gain, below, floor
     cdef Py_ssize_t low, high, known_rows, traced_count, _trace_room
     cdef int missing_branch
     cdef double* missing
@@ -67,3 +67,4 @@ cdef class LineScan(CutSearch):
     cdef Py_ssize_t _count_cuts(self) noexcept nogil
     @cython.locals(is_bounded=cython.bint)
     cdef void _scan(self, double below) noexcept nogil
+    cdef void _scan_sums(self, double below) noexcept nogil

@@ -37,6 +37,7 @@ class CutSearch:
         self.missing = native.doubles(self._buffers, "missing", self._criterion.width + PADDING)
         self._inverse = native.doubles(self._buffers, "inverse", self._criterion.width + PADDING)
         self._missing_weight = 0.0
+        self.floor = -native.inf  # A lower gain is of no interest.
         self.known_rows = 0  # For a count table, whose lines cannot tell.
         self.trace(0)
 
@@ -66,7 +67,7 @@ class CutSearch:
     def _begin(self) -> None:
         weight, self._found, self.missing_branch = self._criterion.weight, False, UNDECIDED
         self._margin = _ROUNDING * self._criterion.mixed if self._two_way else EPSILON * weight
-        self._to_beat = self._margin if self._needs_gain else -native.inf
+        self._to_beat = max(self._margin if self._needs_gain else -native.inf, self.floor)
         self._least = max(self._min_leaf - EPSILON, EPSILON)
 
     def _least_side(self) -> float:
@@ -334,7 +335,10 @@ class LineScan(CutSearch):
     def _scan(self, below: float) -> None:
         left, present, count = self._criterion.left, self._criterion.present, self._criterion.count
         known, inverse, lines = self._criterion.known_weight, self._inverse, self._lines
-        is_bounded = self._is_bounded and not self._criterion.has_exact_bound
+        if self._is_bounded and self._criterion.is_number:
+            LineScan._scan_sums(self, below)
+            return
+        is_bounded = self._is_bounded
         if is_bounded:
             self._invert_known()
         for turn in range(self._count - 1):
@@ -348,3 +352,12 @@ class LineScan(CutSearch):
                 not is_bounded or CutSearch._may_win(self, squares, below, known)
             ) and CutSearch._fits(self, below):
                 CutSearch._try(self, lines[turn], lines[turn + 1], below)
+
+    def _scan_sums(self, below: float) -> None:
+        """A number is measured from the node's mean, so the two sides' sums cancel."""
+        total, known, lines = self._criterion.left[1], self._criterion.known_weight, self._lines
+        for turn in range(self._count - 1):
+            below, total = below + self._weights[turn], total + self._table[3 * lines[turn] + 1]
+            saved, sides = total * total * known, below * (known - below)
+            if saved > self._to_beat * sides and CutSearch._fits(self, below):
+                CutSearch._offer(self, saved / sides, lines[turn], lines[turn + 1], below)

@@ -14,6 +14,7 @@ cdef class Partitioner:
     cdef Router _router
     cdef object _buffers
     cdef Py_ssize_t places, _nodes, _branches
+    cdef bint are_weights_whole
     cdef int* row
     cdef double* pair
     cdef int* start

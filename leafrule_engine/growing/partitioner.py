@@ -48,7 +48,7 @@ class Partitioner:
         for node in range(self.table.size):
             most = max(most, self.table.branches[node])
         self.follow_table(most)
-        self.size[ROOT] = size
+        self.size[ROOT], self.are_weights_whole = size, True
         if sample is not None:
             self._take(sample)
 
@@ -61,6 +61,8 @@ class Partitioner:
         for place in range(sample.size):
             self.row[place] = row = sample.row[place]
             self.pair[2 * place], self.pair[2 * place + 1] = sample.weight[row], sample.target[row]
+            if sample.weight[row] > 1e9 or sample.weight[row] != native.whole(sample.weight[row]):
+                self.are_weights_whole = False
 
     def make_room(self, places: int) -> None:
         self.places = places
@@ -126,6 +128,15 @@ class Partitioner:
     def _count_turns(self, size: int, branches: int) -> None:
         """Leave each branch's size in `cursor`, and each row's turn in its branch in `moved_to`."""
         cursor, branch, moved_to = self._cursor, self.branch, self.moved_to
+        if branches == 2:  # Counts in registers need not wait for the last row's to be stored.
+            second = lacking = 0
+            for index in range(size):
+                is_second, is_lacking = branch[index] & 1, branch[index] >> 1
+                first = (index - second - lacking) * (1 - is_second - is_lacking)
+                moved_to[index] = first + second * is_second + lacking * is_lacking
+                second, lacking = second + is_second, lacking + is_lacking
+            cursor[0], cursor[1], cursor[2] = size - second - lacking, second, lacking
+            return
         for each in range(branches + 1):
             cursor[each] = 0
         for index in range(size):
@@ -179,6 +190,7 @@ class Partitioner:
             self.pair[2 * (end + index)] = self.pair[2 * (first + index)] * self.share[node]
             self.pair[2 * (end + index) + 1] = self.pair[2 * (first + index) + 1]
         self.size[node] += self.borrowed(node)
+        self.are_weights_whole = False
 
     def borrow(self, node: int) -> None:
         """Move those rows up to just below a node's own, made lighter. Go from the last branch."""

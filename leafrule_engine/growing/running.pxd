@@ -8,7 +8,7 @@ cdef class RunningCriterion:
     cdef Statistics _statistics
     cdef object _buffers
     cdef Py_ssize_t width, count, weighed
-    cdef bint is_number, is_bounded, has_exact_bound, _is_whole
+    cdef bint is_number, is_bounded, has_exact_bound, _is_whole, _is_tabled
     cdef double weight, known_weight, mean, mixed, _before, _whole_impurity, _log_count
     cdef int* present
     cdef double* whole
@@ -16,7 +16,7 @@ cdef class RunningCriterion:
     cdef double* left
     cdef double* _right
     cdef double* _logs
-    cdef void begin(self, Py_ssize_t node) noexcept nogil
+    cdef void begin(self, Py_ssize_t node, bint are_weights_whole) noexcept nogil
     cdef void know_all(self) noexcept nogil
     cdef void know_all_but(self, double* missing) noexcept nogil
     cdef double weight_of(self, double* figures) noexcept nogil

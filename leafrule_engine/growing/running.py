@@ -42,13 +42,16 @@ class RunningCriterion:
         self._right = native.doubles(self._buffers, "right", room)
         self._logs, self._log_count = native.doubles(self._buffers, "logs", logs), len(logs)
 
-    def begin(self, node: int) -> None:
+    def begin(self, node: int, are_weights_whole: bool) -> None:
         figures = native.doubles_from(self._statistics.figures, node * self.width)
         self.weight, self.count = self._statistics.weight[node], 0
         for place in range(self.width):
             self.present[self.count], self.whole[place] = place, figures[place]
             self.count += self.is_number or figures[place] > 0
-        self.weighed = self.count
+        self.weighed, self._is_tabled = (
+            self.count,
+            are_weights_whole and self.weight < self._log_count,
+        )
         if self.is_number:
             self.mean, self.whole[1], self.weighed = figures[1], 0.0, 1
             self.count -= self.is_bounded
@@ -83,6 +86,8 @@ class RunningCriterion:
 
     def x_log_x(self, x: float) -> float:
         """Most counts are whole numbers, whose terms were worked out beforehand."""
+        if self._is_tabled:
+            return self._logs[native.whole(x)]
         if x < self._log_count and x == native.whole(x):
             return self._logs[max(0, native.whole(x))]
         return x * native.log2(x) if x >= EPSILON else 0.0

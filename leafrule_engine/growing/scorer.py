@@ -22,6 +22,7 @@ from leafrule_engine.runtime.task import Task
 from leafrule_engine.runtime.threads import PADDING
 
 _AHEAD = 12  # Rows whose codes are asked for before they are needed.
+_NEARLY = 1e-8  # Of the node's impurity: well beyond what counts as a tie.
 _MOST_ORDERS = 5  # With more than two classes, values are ordered by each of the commonest.
 
 
@@ -57,12 +58,15 @@ class Scorer(Task):
         self._is_cut = native.ints(buffers, "is cut", self._slots)
         self._typical = native.ints(buffers, "typical", self._slots)
         self._first_cell = native.ints(buffers, "first cells", self._slots + 1)
+        self._constant_from = native.ints(buffers, "constant from", self._slots)  # A depth, or -1.
+        self._varying = native.ints(buffers, "varying", self._slots)
+        self._varying_cell = native.ints(buffers, "varying cells", self._slots)
         most = 0
         for index in range(self._slots):
             lines = self._matrix.values[self._first_slot + index] + 1
             self._first_cell[index + 1] = self._first_cell[index] + lines * self.criterion.width
             self._is_cut[index], self._typical[index] = is_cut[index], typical[index]
-            most = max(most, lines)
+            most, self._constant_from[index] = max(most, lines), -1
         self._table = native.doubles(buffers, "table", self._first_cell[self._slots] + PADDING)
         self._lines = native.ints(buffers, "lines", most + PADDING)
         self._weights = native.doubles(buffers, "weights", most + PADDING)
@@ -72,26 +76,30 @@ class Scorer(Task):
         self._ordered_weights = native.doubles(buffers, "ordered weights", most * self._two_way)
         if self._two_way:
             self._sorter = Sorter(most)
-        self.node = 0
+        self.node, self.depth, self.wants_only_the_best = 0, 0, False
         self.only = -1  # If not that, the one attribute to score.
 
     def _work(self) -> None:
         self._start, self._size = self._rows.start[self.node], self._rows.size[self.node]
-        self.criterion.begin(self.node)
-        if self._slots:
+        self.criterion.begin(self.node, self._rows.are_weights_whole)
+        self._floor = -native.inf
+        for index in range(self.lists.count):  # First, as numbers win most often.
+            if Scorer._begin(self, self._attribute[self._slots + index]):
+                Scorer._score_list(self, index)
+        if self._list_varying():
             self._count_codes()
-        for index in range(self._slots):
+        for turn_of_slot in range(self._varying_count):
+            index = self._varying[turn_of_slot]
             table = native.doubles_from(self._table, self._first_cell[index])
             count = Scorer._list_lines(self, index, table)
+            if count == 1:
+                self._constant_from[index] = self.depth
             if Scorer._begin(self, self._attribute[index]) and count > 1:
                 Scorer._score_slot(self, index, table, count)
             for turn in range(count):  # The table is all zero between nodes.
                 line = native.doubles_from(table, self._lines[turn] * self.criterion.width)
                 for place in range(self.criterion.count):
                     line[self.criterion.present[place]] = 0.0
-        for index in range(self.lists.count):
-            if Scorer._begin(self, self._attribute[self._slots + index]):
-                Scorer._score_list(self, index)
 
     def _begin(self, attribute: int) -> bool:
         if self.only >= 0 and self.only != attribute:
@@ -99,12 +107,26 @@ class Scorer(Task):
         self._candidates.allowed[attribute], self._candidates.low[attribute] = 0, -1
         return True
 
+    def _list_varying(self) -> int:
+        """A slot that has one value at a node is left out below it. Nodes come in pre-order."""
+        count = 0
+        for index in range(self._slots):
+            if not 0 <= self._constant_from[index] < self.depth:
+                self._constant_from[index] = -1
+                self._varying[count], self._varying_cell[count] = index, self._first_cell[index]
+                count += 1
+            else:
+                Scorer._begin(self, self._attribute[index])
+        self._varying_count = count
+        return count
+
     def _count_codes(self) -> None:
         """Into the table, which has a line of figures for each value of each slot."""
         row, pair = self._rows.row, self._rows.pair
-        table, first_cell, width = self._table, self._first_cell, self.criterion.width
+        table, first_cell, width = self._table, self._varying_cell, self.criterion.width
         codes = native.codes_from(self._matrix.codes, self._first_slot)
-        stride, slots, end = self._matrix.width, self._slots, self._start + self._size
+        stride, slots, end = self._matrix.width, self._varying_count, self._start + self._size
+        slot = self._varying
         is_number, mean = (
             self.criterion.is_number,
             self.criterion.mean if self.criterion.is_number else 0.0,
@@ -115,15 +137,15 @@ class Scorer(Task):
             if not is_number:
                 cells = native.doubles_from(table, native.whole(pair[2 * place + 1]))
                 for index in range(slots):
-                    cells[first_cell[index] + line[index] * width] += weight
+                    cells[first_cell[index] + line[slot[index]] * width] += weight
                 continue
             distance = pair[2 * place + 1] - mean
             for index in range(slots):
-                cell = first_cell[index] + line[index] * 3
+                cell = first_cell[index] + line[slot[index]] * 3
                 table[cell] += weight
                 table[cell + 1] += weight * distance
             for index in range(slots if self.criterion.count == 3 else 0):
-                table[first_cell[index] + line[index] * 3 + 2] += weight * distance * distance
+                table[first_cell[index] + line[slot[index]] * 3 + 2] += weight * distance * distance
 
     def _list_lines(self, index: int, table: Doubles) -> int:
         """List the lines that have rows, with their weights, and count them."""
@@ -206,8 +228,10 @@ class Scorer(Task):
             )
 
     def _record_cut(self, attribute: int, search: CutSearch) -> None:
+        search.floor = self._floor
         if not search.find():
             return
+        self._raise_floor(search.gain)
         self._candidates.allowed[attribute] = 1
         self._candidates.low[attribute], self._candidates.high[attribute] = search.low, search.high
         self._candidates.below[attribute] = search.below
@@ -218,6 +242,11 @@ class Scorer(Task):
             above = self.criterion.known_weight - search.below
             sizes = self.criterion.x_log_x(search.below) + self.criterion.x_log_x(above)
             self._record(attribute, search.gain, sizes)
+
+    def _raise_floor(self, merit: float) -> None:
+        """Where only the best counts, later attributes need not find a cut that would lose."""
+        if self.wants_only_the_best:
+            self._floor = max(self._floor, merit - _NEARLY * self.criterion.mixed)
 
     def _record(self, attribute: int, gain: float, sizes: float) -> None:
         """`sizes` is the sum of x log x over the branches; the missing values are one more."""
@@ -234,6 +263,11 @@ class Scorer(Task):
         one more value. By luck alone, each value past the second gains about one row's impurity.
         """
         attribute, best, tried = self._attribute[index], -native.inf, native.inf
+        rows = self.criterion.weight if self._are_repeats else self._size + 0.0
+        luck = (
+            (count - 2 + native.sqrt(2.0 * (count - 2))) / max(rows - 1, 1.0) * self.criterion.mixed
+        )
+        self.line_scan.floor = self._floor + luck
         for _ in range(
             1 if self.criterion.weighed < 3 else min(self.criterion.count, _MOST_ORDERS)
         ):
@@ -246,10 +280,9 @@ class Scorer(Task):
             if self.line_scan.find() and self.line_scan.gain > best:
                 best = self.line_scan.gain
                 self._record_group(index, count)
-        rows = self.criterion.weight if self._are_repeats else self._size + 0.0
-        luck = (count - 2 + native.sqrt(2.0 * (count - 2))) / max(rows - 1, 1.0)
+        self._raise_floor(best - luck)
         self._candidates.gains[attribute] = best / self.criterion.weight
-        self._candidates.luck[attribute] = luck * self.criterion.mixed / self.criterion.weight
+        self._candidates.luck[attribute] = luck / self.criterion.weight
 
     def _rank_of(self, label: int) -> float:
         """What orders the classes from the commonest down, the earlier first among equals."""

@@ -14,6 +14,7 @@ from leafrule_engine.tree.statistics import Statistics
 from leafrule_engine.tree.table import NodeTable
 
 COLLAPSE_SLACK = 0.001  # A subtree must save more training errors than this.
+_FIRST_TRY = 1.4  # Rows for each error that a raised branch may add.
 
 
 def collapse(table: NodeTable) -> Any:
@@ -96,7 +97,9 @@ class ErrorPruning(Task):
             if weight[child] > most - EPSILON:  # A tie goes to the last, as in Weka.
                 heaviest, most = child, weight[child]
         as_leaf = self._as_leaf(self._statistics, node)
-        as_branch = self._if_raised(node, heaviest) if self._table.branches[heaviest] else as_leaf
+        as_branch = as_leaf
+        if self._table.branches[heaviest]:
+            as_branch = self._if_raised(node, heaviest, as_subtree + PRUNING_SLACK + EPSILON)
         self.verdict, self._estimate[node] = KEPT, as_subtree
         if self._table.is_protected[node]:
             pass
@@ -109,16 +112,25 @@ class ErrorPruning(Task):
         self.as_subtree, self.as_branch = as_subtree, as_branch
         return self.verdict
 
-    def _if_raised(self, parent: int, top: int) -> float:
+    def _if_raised(self, parent: int, top: int, to_beat: float) -> float:
         """The estimated errors of the subtree at `top`, if it received all of its parent's rows.
 
         With no missing values, its own rows would go where they are, so only the others are sent.
+        No row lowers an estimate, so if some of those already bring it above `to_beat`, that will do.
         """
         start, size = self._rows.start[parent], self._rows.size[parent]
         if self._is_complete:
             own = self._rows.size[top]
             self._rows.move_up(start, start + own, self._rows.start[top] - start)
             start, size = start + own, size - own
+            some = native.whole(_FIRST_TRY * (to_beat - self._estimate[top])) + 2
+            if self.budget > 1 and 0 < 2 * some < size:  # With a budget of 1, someone is listening.
+                at_least = self._with_rows(top, start, some)
+                if at_least > to_beat:
+                    return at_least
+        return self._with_rows(top, start, size)
+
+    def _with_rows(self, top: int, start: int, size: int) -> float:
         self._rows.start[top], self._rows.size[top] = start, size
         self._rows.recount(top, self._trial)
         node, total = self._table.first_child[top], 0.0

@@ -14,8 +14,8 @@ Ints = MutableSequence[int]  # "i"
 Longs = MutableSequence[int]  # "q"
 Codes = MutableSequence[int]  # "H"
 
-_ITEM_BYTES = {"B": 1, "H": 2, "i": 4, "d": 8, "q": 8, "Q": 8}
-_HUGE_BYTES = 1 << 21
+_ZERO = {code: array(code, [0]) for code in "HidqQ"}
+_HUGE = 1 << 18  # Items.
 _NUMPY_PAYS_FROM = 500  # Items, once NumPy is imported.
 _NUMPY_IMPORT_PAYS_FROM = 300_000
 
@@ -112,22 +112,24 @@ class Buffers(dict[str, Any]):
 
 def checked(buffer: Any, code: str, length: int, name: str) -> memoryview:
     """A view of a caller's buffer, which compiled code is about to trust."""
-    with suppress(TypeError, ValueError):
+    try:
         found = memoryview(buffer)
-        if (found.format, found.shape, found.contiguous) == (code, (length,), True):
+    except (TypeError, ValueError):
+        pass
+    else:
+        if found.format == code and found.shape == (length,) and found.contiguous:
             return found
     raise LeafruleError(f"{name} must be an array of {length:,} {code!r} items")
 
 
 def blank(code: str, length: int) -> Any:
     """A memoryview of zeros. A large one comes in huge pages, and only as it is used."""
-    size = length * _ITEM_BYTES[code]
-    if size < _HUGE_BYTES:
-        return memoryview(bytearray(size)).cast(code)  # type: ignore[call-overload]
+    if length < _HUGE:
+        return memoryview(_ZERO[code] * length)
     import mmap
 
     try:
-        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+        pages = mmap.mmap(-1, length * _ZERO[code].itemsize, access=mmap.ACCESS_COPY)
     except OSError:
         raise MemoryError from None
     with suppress(AttributeError, OSError):  # Only Linux has them.

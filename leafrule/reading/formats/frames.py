@@ -86,7 +86,7 @@ def _narwhals() -> Any:
 
 def _declared(name: str, categories: Iterable[object], codes: Any, ordered: bool) -> Cells:
     """A missing value's code is -1, which picks the None at the end."""
-    texts = [*(as_text(plain(each)) for each in categories), None]
+    texts = [*(x if type(x) is str else as_text(plain(x)) for x in categories), None]
     return Cells(name, texts, _packed(codes), declared=True, ordered=ordered)
 
 
@@ -98,11 +98,12 @@ def _pandas_columns(frame: Any, places: Collection[int]) -> list[RawColumn]:
     """Going through narwhals would take pandas as long as learning from a few thousand rows."""
     names, types = list(map(str, frame.columns.tolist())), frame.dtypes.tolist()
     # To make a series takes longer than to copy a short column.
-    held, is_small = set(map(str, set(types))), frame.size <= _SMALL_FRAME
-    if is_small and held == {"object"}:
+    held = {each.char if type(each).__module__.startswith("numpy") else "" for each in types}
+    is_small = frame.size <= _SMALL_FRAME
+    if is_small and held == {"O"}:
         matrix = frame.to_numpy()
         return [array_column(names[n], matrix[:, n]) for n in places]
-    if is_small and held <= {"float64", "int64"}:
+    if is_small and held <= set("dlq"):
         rows = _packed(frame.to_numpy("float64").T)
 
         def typed(n: int) -> Cells:
@@ -121,7 +122,9 @@ def _pandas_column(name: str, series: Any) -> RawColumn:
     if not isinstance(dtype, pandas.api.extensions.ExtensionDtype):
         return array_column(name, series.to_numpy())
     if isinstance(dtype, pandas.CategoricalDtype):
-        return _declared(name, dtype.categories.array, series.array.codes, bool(dtype.ordered))
+        return _declared(
+            name, _categories(dtype.categories), series.array.codes, bool(dtype.ordered)
+        )
     if isinstance(dtype, pandas.ArrowDtype):
         return frame_columns(sys.modules["pyarrow"].table({name: series}))[0]
     if dtype.kind in "iuf":
@@ -132,6 +135,11 @@ def _pandas_column(name: str, series: Any) -> RawColumn:
         return array_column(name, series.dt.tz_convert(None).to_numpy())
     codes, values = pandas.factorize(series)
     return from_objects(name, [*values, None], codes)
+
+
+def _categories(index: Any) -> Any:
+    """Text is quickest as a list, but a list would widen a float32."""
+    return index.tolist() if index.dtype.kind == "O" else index.array
 
 
 def _numbers(name: str, floats: Any, whole_numbers: Any) -> RawColumn:
