@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, IntEnum, auto
+from functools import cached_property
 
 from attrs import frozen
 
@@ -15,13 +16,19 @@ Figures = tuple[float, ...]  # Each class's weight; or a number's weight, mean a
 
 @frozen
 class Reached:
-    """The recursion has come to a node. `Stopped` or `Divided` follows, maybe after `Scored`."""
+    """The recursion has come to a node. `Stopped` or `Divided` follows, maybe after `Scored`.
+
+    What can be called must be called at once, or never.
+    """
 
     node: int
     path: tuple[Condition, ...]
     figures: Figures
     label: int
-    rows: Callable[[], list[tuple[int, float]]]  # Numbers and weights. Ask at once, or never.
+    rows: Callable[[], list[tuple[int, float]]]  # Numbers and weights.
+    branches: tuple[int, ...]  # Those that lead here.
+    score: Callable[[], "Scored"]  # Even where the learner would stop, if there are examples.
+    choose: Callable[[AttributeTest | None], None]  # Impose a test, or with None a leaf.
 
 
 @frozen
@@ -43,12 +50,20 @@ class Score:
         return self.test.attribute
 
 
-@frozen
+@frozen(slots=False)
 class Scored:
+    """All but the average gain costs time, and is worked out only if it is asked for at once."""
+
     node: int
-    scores: Sequence[Score]  # Of the attributes that divide the rows, in the order of the columns.
+    _find_scores: Callable[[], Sequence[Score]]
     average_gain: float
-    cuts: Callable[[str], list[tuple[float, float, float]]]  # See `Reporter.cuts`. Ask at once.
+    cuts: Callable[[str], list[tuple[float, float, float]]]  # See `Reporter.cuts`.
+    table_of: Callable[[AttributeTest], list[Figures]]  # Any test's, as in a `Score`.
+
+    @cached_property
+    def scores(self) -> Sequence[Score]:
+        """Of the attributes that divide the rows, in the order of the columns."""
+        return self._find_scores()
 
 
 class Stop(Enum):

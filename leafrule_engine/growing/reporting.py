@@ -12,7 +12,7 @@ from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.conditions import Condition
 from leafrule_engine.data.attribute import Attribute
 from leafrule_engine.data.names import find_name
-from leafrule_engine.events import Divided, Listener, Reached, Score, Scored, Stop, Stopped
+from leafrule_engine.events import Divided, Figures, Listener, Reached, Score, Scored, Stop, Stopped
 from leafrule_engine.growing.builder import Builder, GrowingNode
 from leafrule_engine.growing.candidates import Candidates
 from leafrule_engine.tree import ROOT
@@ -25,6 +25,10 @@ from leafrule_engine.tree.table import NodeTable
 Choices = Mapping[tuple[int, ...], AttributeTest | str | None]
 
 
+def _copied(choices: Choices) -> dict[tuple[int, ...], AttributeTest | str | None]:
+    return dict(choices)  # A listener may add to them.
+
+
 @define(eq=False, repr=False)
 class Reporter(Splitter):
     """To the recursion it is the splitter, and its `root` is the root."""
@@ -34,7 +38,7 @@ class Reporter(Splitter):
     training: TrainingSet
     attributes: tuple[Attribute, ...]
     listener: Listener
-    choices: Choices
+    choices: dict[tuple[int, ...], AttributeTest | str | None] = field(converter=_copied)
     by_hand: list[int] = field(factory=list)  # The nodes whose test was imposed.
     current: "ReportingNode" = field(init=False)
 
@@ -56,9 +60,18 @@ class Reporter(Splitter):
             self.listener(Stopped(self.current.node.index, Stop.NO_TEST))
         return name
 
+    def _stump(self) -> NodeTable:
+        return NodeTable(Statistics(self.builder.table.statistics.classes, 1))
+
+    def table_of(self, test: AttributeTest) -> list[Figures]:
+        """At the node just scored."""
+        stump = self._stump()
+        test.put(stump, ROOT, find_name(test.attribute.name, self.names))
+        return self.builder.count_table(stump)[:-1]
+
     def best_test(self, number: int) -> tuple[AttributeTest, NodeTable] | None:
         """At the node just scored; and a tree of that test alone."""
-        stump = NodeTable(Statistics(self.builder.table.statistics.classes, 1))
+        stump = self._stump()
         self.builder.copy_best_test(number, stump)
         test = read_test(stump, ROOT, self.attributes)
         return None if test is None else (test, stump)
@@ -84,9 +97,7 @@ class Reporter(Splitter):
         if number not in self.training.rankings:
             return []
         levels, best = self.training.rankings[number].view("levels"), dict[Any, float]()
-        for low, high, gain in self.builder.cuts(
-            node, number
-        ):  # A missing value may go either way.
+        for low, high, gain in self.builder.cuts(node, number):  # Missing values go either way.
             best[low, high] = max(gain, best.get((low, high), gain))
         return [(levels[low], levels[high], gain) for (low, high), gain in sorted(best.items())]
 
@@ -103,7 +114,9 @@ class ReportingNode:
         statistics = builder.table.statistics
         cells = slice(index * statistics.width, (index + 1) * statistics.width)
         figures, label = tuple(statistics.view("figures")[cells]), statistics.view("label")[index]
-        report(Reached(index, self.path, figures, label, partial(builder.rows_at, self.node)))
+        rows = partial(builder.rows_at, self.node)
+        choose = partial(self.reporter.choices.__setitem__, self.branches)
+        report(Reached(index, self.path, figures, label, rows, self.branches, self._score, choose))
         if reason := self._why_stop(
             statistics.view("weight")[index], statistics.view("errors")[index]
         ):
@@ -124,11 +137,17 @@ class ReportingNode:
         return Stop.TOO_LIGHT if weight < builder.least_weight else Stop.TOO_DEEP
 
     def candidates(self, criterion: Criterion) -> Candidates:
-        reporter, candidates = self.reporter, self.node.candidates(criterion)
-        reporter.current, cuts = self, partial(reporter.cuts, self.node)
-        scores = reporter.scores(candidates)
-        reporter.listener(Scored(self.node.index, scores, candidates.average_gain(), cuts))
+        self.reporter.current, candidates = self, self.node.candidates(criterion)
+        self.reporter.listener(self._scored(candidates))
         return candidates
+
+    def _score(self) -> Scored:
+        return self._scored(self.node.candidates(self.reporter.criterion))
+
+    def _scored(self, candidates: Candidates) -> Scored:
+        reporter = self.reporter
+        scores, cuts = partial(reporter.scores, candidates), partial(reporter.cuts, self.node)
+        return Scored(self.node.index, scores, candidates.average_gain(), cuts, reporter.table_of)
 
     def split(self, name: str) -> list["ReportingNode"]:
         reporter, index = self.reporter, self.node.index
