@@ -16,6 +16,7 @@ VERBS = {
     "evaluate": "measure a model, by cross-validation or on a test table",
     "entropy": "work out an entropy",
     "gain": "show the sums behind a node's test, or the whole tree's",
+    "explore": "watch a tree grow in a browser, and grow it yourself",
     "compare": "cross-validate several learners on the same folds",
     "curve": "show overfitting, bias and variance",
     "audit": "test whether a model treats groups differently",
