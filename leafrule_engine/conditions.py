@@ -4,6 +4,7 @@ A subclass that adds no field takes its parent's attrs methods, as making them t
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -36,6 +37,11 @@ class Condition(decision_tree_class.Condition):
         return str(self.value)
 
     def __str__(self) -> str:
+        return self.text
+
+    @cached_property
+    def text(self) -> str:
+        """All the rules below a node share its condition, so it is worded once."""
         return self._worded(_MOST_NAMED)
 
     def in_full(self) -> str:

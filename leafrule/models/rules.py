@@ -28,7 +28,7 @@ class Rule(decision_tree_class.Rule):
 
     @property
     def antecedent(self) -> str:
-        return " AND ".join(map(str, self.conditions)) or "TRUE"
+        return " AND ".join([each.text for each in self.conditions]) or "TRUE"
 
     def __str__(self) -> str:
         return f"IF {self.antecedent} THEN {self.target} = {self.label}"

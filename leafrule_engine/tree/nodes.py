@@ -47,6 +47,10 @@ class Tree:
     def root(self) -> "Node":
         return Node(self, ROOT, None, None)
 
+    @cached_property
+    def spread(self) -> float:
+        return self.root.spread
+
     def node(self, index: int) -> "Node":
         """By its place in the table, with its ancestors."""
         places, parent = [], self.arrays["parent"]
@@ -131,7 +135,7 @@ class Node(decision_tree_class.Node):
         """The class decided on here, or a number's mean as people would read it."""
         if self.tree.target.is_nominal:
             return str(self.tree.target.values[self.tree.arrays["label"][self.index]])
-        return rounded(self.mean, self.tree.root.spread)
+        return rounded(self.mean, self.tree.spread)
 
     def _figures(self, name: str) -> tuple[float, ...]:
         width = self.tree.real.width
@@ -153,7 +157,8 @@ class Node(decision_tree_class.Node):
         if not self.tree.target.is_nominal:
             return self._figures("figures")[2]
         label = self.tree.arrays["label"][self.index]
-        return sum(count for place, count in enumerate(self.counts) if place != label)
+        counts = self._figures("counts")
+        return sum(counts[:label] + counts[label + 1 :], 0.0)
 
     @property
     def weight(self) -> float:
