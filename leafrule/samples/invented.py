@@ -68,19 +68,23 @@ def _waits(visit: dict[str, str]) -> bool:
     return visit["WaitEstimate"] == "0-10"
 
 
+_ODD_HOMES = 0.1  # Those that look like the other city's: noise for a full tree to learn by heart.
+
+
 def homes(seed: int, rows: int = 400) -> list[Row]:
     """Homes in a hilly city and in a flat, dear one. The two overlap in every column."""
     dice = _Dice(seed)
     made: list[Row] = [["elevation", "area", "bedrooms", "built", "kind", "price", "city"]]
     for _ in range(rows):
         is_hilly = dice.chance(0.5)
-        elevation = exp(dice.normal(3.7, 0.75) if is_hilly else dice.normal(2.8, 0.6))
+        city = "Highcliff" if is_hilly != dice.chance(_ODD_HOMES) else "Bayport"
+        elevation = exp(dice.normal(3.8, 0.9) if is_hilly else dice.normal(2.8, 0.6))
         is_house = dice.chance(0.45 if is_hilly else 0.3)
         area = exp(dice.normal(4.75 if is_house else 4.3, 0.3))
         bedrooms = max(1, round(dice.normal(area / 38, 0.6)))
         built = 1900 + int(dice.uniform() * 120)
-        price = area * (6.5 if is_hilly else 8.0) * exp(dice.normal(0, 0.2))  # In thousands.
-        kind, city = "house" if is_house else "flat", "Highcliff" if is_hilly else "Bayport"
+        price = area * (5.5 if is_hilly else 11.0) * exp(dice.normal(0, 0.15))  # In thousands.
+        kind = "house" if is_house else "flat"
         made.append([round(elevation), round(area), bedrooms, built, kind, round(price), city])
     return made
 
