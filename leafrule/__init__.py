@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from leafrule.models.saving import load, save
     from leafrule.writing import render
     from leafrule.writing.graph import picture
+    from leafrule.writing.spreadsheet import rules_frame
 
 __version__ = "0.2.0"
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "picture",
     "read_examples",
     "render",
+    "rules_frame",
     "save",
 ]
 
@@ -55,6 +57,7 @@ _IMPORTED_WHEN_USED = {
     "load": "models.saving",
     "picture": "writing.graph",
     "render": "writing",
+    "rules_frame": "writing.spreadsheet",
     "save": "models.saving",
 }
 

@@ -5,61 +5,39 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
+from operator import ne
+from random import Random
 
 from attrs import evolve, frozen
 
 from example_class import LeafruleError
-from leafrule.judging.significance import association, fisher_p, wilson_interval
+from leafrule.judging.groups import FEW_ROWS, Disparity, Group, clearest_disparity, groups_of
+from leafrule.judging.significance import association
 from leafrule.models.base import Model
 from leafrule.models.rules import Rule
-from leafrule_engine.conditions import Bound
+from leafrule_engine.conditions import Bound, Condition, among
 from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import Column, ExampleSet
 from leafrule_engine.data.text import as_text
 from leafrule_engine.predictions import Predictions
-from leafrule_engine.runtime.buffers import take
+from leafrule_engine.runtime.buffers import take, view
 
 LEVEL = 0.05  # At most this share of audits of an even-handed model raise the alarm.
-FEW_ROWS = 30  # In a smaller group, only a glaring difference would show.
 MAX_GROUPS = 30
 _PROXY_STRENGTH, _PROXY_LEVEL = 0.1, 0.001
 _FEW_NUMBERS, _GROUP_BANDS, _PROXY_BANDS = 8, 4, 8
 _MOST_STAND_INS = 64  # Each costs a prediction for every row.
 _MOST_PEOPLE = 20_000_000
 _MOST_RULES, _LEAST_RULE_DIFFERENCE = 5, 0.005
-
-
-@frozen
-class Group:
-    name: str
-    outcomes: tuple[int, ...]  # How many of its rows get each class.
-
-    @property
-    def rows(self) -> int:
-        return sum(self.outcomes)
-
-    def rate(self, outcome: int) -> float:
-        return self.outcomes[outcome] / self.rows
-
-    def interval(self, outcome: int) -> tuple[float, float]:
-        return wilson_interval(self.outcomes[outcome], self.rows)
-
-
-@frozen
-class Disparity:
-    """The clearest case of a group getting an outcome more often than everyone else."""
-
-    group: int
-    outcome: int
-    others_rate: float
-    p: float  # Corrected for all the groups and outcomes that were looked at.
+_MOST_SCORED = 5_000  # Rows on each side, whose points are added up one by one.
 
 
 @frozen
 class Culprit:
     rule: Rule
-    group_share: float  # Of the group's rows, those that get the outcome by this rule.
+    # Of each side's rows, the share that gets the outcome by this rule; or its mean points.
+    group_share: float
     others_share: float
 
 
@@ -68,10 +46,13 @@ class Audit:
     protected: str
     target: Attribute
     groups: list[Group]
+    labelled: list[Group]  # The same groups by the table's own labels, if it has any.
     disparity: Disparity
     is_tested: bool  # Whether the model tests the protected column itself.
     flips: int  # Rows whose decision changes if only that column does.
     culprits: list[Culprit]
+    adds_points: bool  # Whether the rules overlap, so that none decides a row by itself.
+    footnotes: list[str]
     proxies: list[tuple[str, float]]  # Tested columns that go with the groups, and Cramer's V.
 
     @property
@@ -110,16 +91,32 @@ def audit(model: Model, examples: ExampleSet, protected: Attribute, column: Colu
             f"an audit needs 2 to {MAX_GROUPS} groups, and {protected.name!r} has {len(names):,}"
         )
     decided = model.predict(examples)
-    counts = _cross(members, len(names), decided.label, len(model.target.values))
-    groups = [Group(name, tuple(outcomes)) for name, outcomes in zip(names, counts, strict=True)]
-    disparity = _clearest_disparity(groups)
-    tested = [attribute.name for attribute in examples.attributes]
-    is_tested = protected.name in tested
-    flips = _count_flips(model, examples, protected.name, decided) if is_tested else 0
-    culprits = _culprits(model, decided, members, disparity) if disparity.p < LEVEL else []
-    proxies = _proxies(examples, protected.name, members, len(names))
+    classes = len(model.target.values)
+    groups = groups_of(names, members, decided.label if classes else decided.value, classes)
+    labelled = groups_of(names, members, view(examples.labels), len(examples.target.values))
+    disparity = clearest_disparity(groups)
+    is_tested = protected.name in [attribute.name for attribute in examples.attributes]
+    adds_points = bool(model.points_of(lambda attribute: attribute.encode(None)))
+    culprits = []
+    if disparity.p < LEVEL:
+        is_inside = [member == disparity.group for member in members]
+        culprits = (
+            _by_points(model, examples, is_inside)
+            if adds_points
+            else _by_decisions(model, decided, is_inside, disparity.outcome)
+        )
     return Audit(
-        protected.name, model.target, groups, disparity, is_tested, flips, culprits, proxies
+        protected.name,
+        model.target,
+        groups,
+        labelled if any(each.rows for each in labelled) else [],
+        disparity,
+        is_tested,
+        _count_flips(model, examples, protected.name, decided) if is_tested else 0,
+        [evolve(each, rule=_by_name(each.rule, protected, column)) for each in culprits],
+        adds_points,
+        model.footnotes(),
+        _proxies(examples, protected.name, members, len(names)),
     )
 
 
@@ -160,27 +157,6 @@ def _cross(down: Sequence[int], height: int, across: Sequence[int], width: int) 
     return [[pairs[row, column] for column in range(width)] for row in range(height)]
 
 
-def _clearest_disparity(groups: list[Group]) -> Disparity:
-    """Each group is tested against the rest on each outcome, with Bonferroni's correction."""
-    totals = [sum(counts) for counts in zip(*(group.outcomes for group in groups), strict=True)]
-    rows, outcomes = sum(totals), sum(map(bool, totals))
-    # With two groups, or two outcomes, the second test is the first one again.
-    tests = (len(groups) if len(groups) > 2 else 1) * (outcomes if outcomes > 2 else 1)
-    disparities = []
-    for place, group in enumerate(groups):
-        for outcome, (hits, total) in enumerate(zip(group.outcomes, totals, strict=True)):
-            others = (total - hits) / (rows - group.rows)
-            p = min(1.0, tests * fisher_p(hits, group.rows, total, rows))
-            rank = (
-                float(f"{p:.6g}"),
-                group.rate(outcome) <= others,
-                -abs(group.rate(outcome) - others) // 1e-9,
-                total,
-            )
-            disparities.append((rank, Disparity(place, outcome, others, p)))
-    return min(disparities, key=lambda pair: pair[0])[1]
-
-
 def _stand_ins(model: Model, attribute: Attribute) -> Sequence[float]:
     """A cell for each answer that the model's tests of an attribute can give."""
     if attribute.is_nominal:
@@ -188,7 +164,7 @@ def _stand_ins(model: Model, attribute: Attribute) -> Sequence[float]:
     else:
         tests = (each for rule in model.rules() for each in rule.conditions)
         bounds = (each for each in tests if isinstance(each, Bound) and each.attribute == attribute)
-        cells = [*sorted({bound.threshold for bound in bounds}), math.inf]
+        cells = [-math.inf, *sorted({bound.threshold for bound in bounds})[1:], math.inf]
     steps = min(len(cells) - 1, _MOST_STAND_INS) or 1
     return [cells[(len(cells) - 1) * step // steps] for step in range(steps + 1)]
 
@@ -198,39 +174,68 @@ def _count_flips(model: Model, examples: ExampleSet, protected: str, decided: Pr
     known, columns = examples.attributes[place], list(examples.columns)
     for cell in _stand_ins(model, known):
         columns[place] = array("H" if known.is_nominal else "d", [cell]) * len(examples)
-        changed = model.predict(evolve(examples, columns=tuple(columns))).label
-        flipped.update(
-            row for row, (a, b) in enumerate(zip(decided.label, changed, strict=True)) if a != b
-        )
+        changed = model.predict(evolve(examples, columns=tuple(columns)))
+        differs = map(ne, decided.label or decided.value, changed.label or changed.value)
+        flipped.update(compress(range(len(examples)), differs))
     return len(flipped)
 
 
-def _culprits(
-    model: Model, decided: Predictions, members: Sequence[int], disparity: Disparity
+def _by_decisions(
+    model: Model, decided: Predictions, is_inside: list[bool], outcome: int
 ) -> list[Culprit]:
     """The rules whose shares of the group and of the others make up most of the disparity."""
-    inside = members.count(disparity.group)
-    rows = zip(members, decided.rule, decided.label, strict=True)
-    given = Counter(
-        (member == disparity.group, rule)
-        for member, rule, label in rows
-        if label == disparity.outcome
-    )
-    culprits = [
+    inside, rows = sum(is_inside), zip(is_inside, decided.rule, strict=True)
+    given = Counter(compress(rows, map(outcome.__eq__, decided.label)) if decided.classes else rows)
+    found = [
         Culprit(
-            rule,
-            given[True, rule.number] / inside,
-            given[False, rule.number] / (len(members) - inside),
+            x, given[True, x.number] / inside, given[False, x.number] / (len(is_inside) - inside)
         )
-        for rule in model.rules()
+        for x in model.rules()
     ]
-    sign = 1 if sum(each.group_share - each.others_share for each in culprits) > 0 else -1
-    culprits.sort(key=lambda each: sign * (each.others_share - each.group_share))
-    return [
-        each
-        for each in culprits[:_MOST_RULES]
-        if sign * (each.group_share - each.others_share) > _LEAST_RULE_DIFFERENCE
+    # Every rule gives some number, so the shares cancel out, and the group's own rules are named.
+    return _foremost(found, _LEAST_RULE_DIFFERENCE, None if decided.classes else 1)
+
+
+def _by_points(model: Model, examples: ExampleSet, is_inside: list[bool]) -> list[Culprit]:
+    """The lines whose mean points differ most between the group and the others."""
+    columns = {
+        x.name: view(cells) for x, cells in zip(examples.attributes, examples.columns, strict=True)
+    }
+
+    def mean_points(side: bool) -> list[float]:
+        rows = [row for row, each in enumerate(is_inside) if each == side]
+        rows = Random(1).sample(rows, min(len(rows), _MOST_SCORED))
+        points = [model.points_of(lambda x, row=row: columns[x.name][row]) for row in rows]  # type: ignore[misc]
+        return [sum(line) / len(rows) for line in zip(*points, strict=True)]
+
+    found = list(map(Culprit, model.rules(), mean_points(True), mean_points(False)))
+    total = sum(each.group_share - each.others_share for each in found)
+    return _foremost(found, abs(total) * _LEAST_RULE_DIFFERENCE, None)
+
+
+def _foremost(found: list[Culprit], least: float, sign: int | None) -> list[Culprit]:
+    """Those that differ most in one direction, which unless told is that of them all together."""
+    sign = sign or (1 if sum(each.group_share - each.others_share for each in found) > 0 else -1)
+    ranked = sorted(found, key=lambda each: sign * (each.others_share - each.group_share))
+    return [x for x in ranked[:_MOST_RULES] if sign * (x.group_share - x.others_share) > least]
+
+
+def _by_name(rule: Rule, protected: Attribute, column: Column) -> Rule:
+    """Where a few numbers stand for the groups, "gender > 1" is better said as "gender = 2"."""
+    bounds = [
+        x for x in rule.conditions if isinstance(x, Bound) and x.attribute.name == protected.name
     ]
+    if not bounds or protected.is_nominal:
+        return rule
+    cells = sorted({cell for cell in view(column) if cell == cell})
+    names = {as_text(protected.decode(cell)): cell for cell in cells[: _FEW_NUMBERS + 1]}
+    passing = [name for name, cell in names.items() if all(each.passes(cell) for each in bounds)]
+    if len(cells) > _FEW_NUMBERS or not 0 < len(passing) < len(names):
+        return rule
+    or_missing = all(each.says_missing for each in bounds)
+    named: Condition = among(Attribute(protected.name, values=tuple(names)), passing, or_missing)
+    kept = (named if x is bounds[0] else x for x in rule.conditions if x not in bounds[1:])
+    return evolve(rule, conditions=tuple(kept))
 
 
 def _proxies(

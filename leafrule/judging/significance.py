@@ -1,7 +1,7 @@
 """The statistics that an audit needs, with the standard library alone."""
 
 from collections.abc import Sequence
-from math import exp, lgamma, sqrt
+from math import erfc, exp, lgamma, sqrt
 from statistics import NormalDist
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -31,6 +31,21 @@ def fisher_p(hits: int, rows: int, all_hits: int, all_rows: int) -> float:
         if chance <= total * 1e-17:  # The terms only fall from here.
             break
     return min(1.0, 2 * total)
+
+
+def mean_interval(mean: float, variance: float, rows: int) -> tuple[float, float]:
+    """A 95% interval, by the normal curve."""
+    half = _Z * sqrt(variance / rows)
+    return mean - half, mean + half
+
+
+def permutation_p(excess: float, rows: int, variance: float, all_rows: int) -> float:
+    """The chance that so many rows, drawn at random from all, have a mean this far from theirs.
+
+    The variance of that mean is exact, and its distribution is taken to be normal.
+    """
+    spread = variance / rows * (all_rows - rows) / (all_rows - 1)
+    return erfc(abs(excess) / sqrt(2 * spread)) if spread > 0 else 1.0
 
 
 def association(table: Sequence[Sequence[int]]) -> tuple[float, float]:

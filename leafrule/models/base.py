@@ -1,7 +1,7 @@
 """The one interface through which evaluation, the writers and the command line meet a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -36,6 +36,7 @@ class Model(ABC):
     target: Attribute
     weighted: bool  # Whether its rules' counts are sums of weights, rather than rows.
     costs: tuple[float, ...]  # Of getting a row of each class wrong. Empty if they are all alike.
+    shows_rates: bool = False  # Whether its tests tell rates apart, and not only majorities.
     why_one_rule: str = ""  # Just after learning a model that tests nothing: the reason.
 
     # ---- Reading
@@ -142,7 +143,17 @@ class Model(ABC):
     def __str__(self) -> str:
         return "\n".join([*self.rule_lines(self.rules()), *self.footnotes()])
 
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from leafrule.writing.page import notebook_table
+
+        return notebook_table(self)
+
     # ---- Using
+
+    def points_of(self, cell: Callable[[Attribute], float]) -> list[float]:
+        """Where rules add up, what each gives the row that has these cells; otherwise nothing."""
+        return []
 
     @abstractmethod
     def classify(self, row: Row) -> Any:

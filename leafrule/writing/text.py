@@ -28,12 +28,14 @@ def write_rules(model: Model, style: Style) -> str:
 
 
 def write_leaves(tree: DecisionTree, style: Style) -> str:
-    return lines_of([rule.as_leaf(style.leaf_first) for rule in tree.leaf_rules()])
+    return lines_of(
+        [*(rule.as_leaf(style.leaf_first) for rule in tree.leaf_rules()), *tree.footnotes()]
+    )
 
 
 def write_outline(tree: DecisionTree, _: Style) -> str:
     """dt_create's layout."""
-    return lines_of(list(tree.outline()))
+    return lines_of([*tree.outline(), *tree.footnotes()])
 
 
 def write_tree(tree: DecisionTree, _: Style) -> str:

@@ -1,5 +1,6 @@
 import json
 import random
+import statistics
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from scipy import stats
 
 from leafrule import learn, read_examples
 from leafrule.judging.audit import LEVEL, audit
-from leafrule.judging.significance import association, fisher_p, wilson_interval
+from leafrule.judging.significance import association, fisher_p, permutation_p, wilson_interval
 from leafrule.samples import sample_files
 
 
@@ -44,7 +45,8 @@ def test_the_biased_sample_is_flagged(audited, algorithm):
     assert "ignore = True" in result["verdict"]
     assert "gender = 2" in result["verdict"]
     assert result["flips"] > 200
-    assert "gender > 1" in result["rules"][0]["conditions"]
+    assert "The table's own labels have 66.7% and" in result["verdict"]
+    assert "gender = 2" in result["rules"][0]["conditions"]
     assert "<svg" in Path("a.html").read_text()
 
 
@@ -105,6 +107,40 @@ def test_a_number_is_banded_and_names_stay_text(audited):
         "(not given)",
     ]
     assert not any(tag in Path("a.html").read_text() for tag in ("<b>", "<i>"))
+
+
+def test_a_table_without_labels_is_audited_all_the_same(ok, write, sample):
+    ok("learn", sample("hiring-biased"), "--save", "m.json")
+    write("".join(line.rpartition(",")[0] + "\n" for line in hiring_with_gender().splitlines()))
+    text = ok("audit", "m.json", "t.csv", "--protected", "gender")
+    assert ("treats the groups differently" in text, "labels" in text) == (True, False)
+
+
+def test_a_number_is_audited_by_its_means(audited):
+    def pay(extra):
+        rows = (
+            f"{sex},{n % 2},{100.5 + 20 * (n % 2) + extra * (sex == 'M')}"
+            for sex in "FM"
+            for n in range(60)
+        )
+        return "\n".join(["gender,senior,pay", *rows])
+
+    result = audited(pay(9))
+    assert [(x["mean"], x["label_mean"]) for x in result["groups"]] == [
+        (110.5, 110.5),
+        (119.5, 119.5),
+    ]
+    assert (result["differs"], result["flips"]) == (True, 120)
+    assert "pay = 119.5 for the rows with gender = M, and 110.5" in result["verdict"]
+    assert not audited(pay(0))["differs"]
+
+
+def test_the_test_of_means_agrees_with_shuffling():
+    numbers, dice = [n % 17 for n in range(120)], random.Random(1)
+    mean = statistics.fmean(numbers)
+    shuffled = [abs(statistics.fmean(dice.sample(numbers, 40)) - mean) > 1 for _ in range(4000)]
+    expected = pytest.approx(statistics.fmean(shuffled), abs=0.015)
+    assert permutation_p(1, 40, statistics.pvariance(numbers), 120) == expected
 
 
 def test_the_statistics_equal_scipys():

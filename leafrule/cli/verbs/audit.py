@@ -41,7 +41,7 @@ def run(args: Namespace) -> None:
     protect([args.model, args.data], [args.output])
     model, options = load(args.model), read_options(args)
     table = read_table(args.data, options, model)
-    examples = examples_for(model, table, options, labelled=False)
+    examples = examples_for(model, table, options, labelled=None)
     protected, column = other_column(model, table, options, "protected", args.protected)
     weight = place_named(table, "weight", options.weight)
     examples = evolve(examples, weights=read_weights(Interpreter(table, options), weight))
