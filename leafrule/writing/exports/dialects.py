@@ -110,10 +110,10 @@ class Dialect:
 
     def is_number(self, sql: str) -> str:
         """SQLite has no regular expressions, and casts any text; but only a number's equals it."""
-        decimal = f"trim(ltrim({sql}, '+-'), '0123456789') IN ('', '.')"
+        unsigned = f"substr({sql}, CASE WHEN substr({sql}, 1, 1) IN ('+', '-') THEN 2 ELSE 1 END)"
+        decimal = f"{sql} GLOB '*[0-9]*' AND trim({unsigned}, '0123456789') IN ('', '.')"
         power = f"{sql} GLOB '*[0-9][eE]*[0-9]' AND trim({sql}, '0123456789.+-eE') = ''"
-        equal = f"{self.cast(sql, Type.DOUBLE)} = {sql}"
-        return f"CASE WHEN {sql} GLOB '*[0-9]*' AND ({decimal} OR {power}) THEN {equal} END"
+        return f"CASE WHEN {power} THEN {self.cast(sql, Type.DOUBLE)} = {sql} ELSE {decimal} END"
 
     def error(self, message: str) -> str:
         """A double that cannot be computed. Each engine fails on one half, and shows the message."""
@@ -171,7 +171,7 @@ class SQLite(Dialect):
         return f"trim({sql}, char({', '.join(str(ord(each)) for each in _BLANKS)}))"
 
     def is_number(self, sql: str) -> str:
-        return f"{self.cast(sql, Type.DOUBLE)} = {sql}"
+        return f"CAST({sql} AS NUMERIC) = {sql}"
 
     def error(self, message: str) -> str:
         return f"json_extract('{{}}', {message})"
