@@ -1,6 +1,6 @@
 """A tree's computation: one test for each rule, and a blend for the rows that fit none."""
 
-from attrs import frozen
+from collections.abc import Iterable
 
 from decision_tree_class import EPSILON
 from example_class import LeafruleError
@@ -40,7 +40,7 @@ def computation(tree: DecisionTree, ranked: int | None) -> Computation:
 
 
 def _blends(node: Node) -> bool:
-    """Whether a row without a value takes every branch here, each by its share of the weight."""
+    """Whether no branch of its test is meant for a missing value."""
     steps = [child.condition for child in node.children()]
     return bool(steps) and not any(step and step.or_missing for step in steps)
 
@@ -51,11 +51,12 @@ def _add_blend(found: Computation, tree: DecisionTree, ranked: int | None) -> No
     def blended(value: Expression, otherwise: Expression = None) -> Case:
         return Case([When([unfitted], value)], otherwise)
 
-    sums = dict(sorted(_class_sums(tree).items()))
-    names = found.stage(**{f"chance_{n + 1}": blended(x.total()) for n, x in sums.items()})
+    blend = _Blend(tree)
+    sums = dict(sorted(blend.chances().items()))
+    names = found.stage(**{f"chance_{n + 1}": blended(x) for n, x in sums.items()})
     chances = dict(zip(sums, names, strict=True))
     stakes = [apply("product", x, tree.costs[n]) if tree.costs else x for n, x in chances.items()]
-    reaches = {} if ranked is None else _reaches(tree)
+    reaches = {} if ranked is None else blend.reaches()
     steps = {"best": stakes, "heaviest": list(reaches.values())}
     found.stage(**{name: blended(apply("greatest", *x)) for name, x in steps.items() if x})
     labels = [tree.target.values[place] for place in chances]
@@ -68,68 +69,65 @@ def _add_blend(found: Computation, tree: DecisionTree, ranked: int | None) -> No
     found.outputs = {name: blended(blends[name], x) for name, x in found.outputs.items()}
 
 
-def _share(node: Node) -> float:
-    """How much of a row without a value comes down this branch."""
-    assert node.parent is not None
-    assert node.condition is not None
-    if not _blends(node.parent):
-        return float(node.condition.or_missing)
-    return node.weight / node.parent.weight if node.weight >= EPSILON else 0.0
+class _Blend:
+    """Where a row lacks a value, it takes every branch, each by its share of the training weight."""
+
+    def __init__(self, tree: DecisionTree) -> None:
+        self._nodes = list(tree.nodes())
+        self._children: dict[int, list[Node]] = {node.index: [] for node in self._nodes}
+        self._heights = dict.fromkeys(self._children, 0)
+        for node in reversed(self._nodes):
+            if parent := node.parent:
+                self._children[parent.index].insert(0, node)
+                height = self._heights[node.index] + 1
+                self._heights[parent.index] = max(self._heights[parent.index], height)
+        self._shares: dict[int, float] = {}  # Of a row without the value, by the node it comes to.
+        for node in self._nodes:
+            is_shared = _blends(node)
+            for child in self._children[node.index]:
+                share = child.weight / node.weight if child.weight >= EPSILON else 0.0
+                takes_all = child.condition is not None and child.condition.or_missing
+                self._shares[child.index] = share if is_shared else float(takes_all)
+
+    def reaches(self) -> dict[int, Expression]:
+        """By rule: how much of a row comes to its leaf."""
+        return {x.number: apply("product", *self._reach(x)) for x in self._nodes if x.is_leaf}
+
+    def chances(self) -> dict[int, Expression]:
+        """By class. Low subtrees are written as nested sums, and the paths to them in full."""
+        low = {index for index, height in self._heights.items() if height <= _MOST_NESTING}
+        tops = (
+            x for x in self._nodes if x.index in low and not (x.parent and x.parent.index in low)
+        )
+        return self._added((node, self._reach(node)) for node in tops)
+
+    def _added(self, parts: Iterable[tuple[Node, list[Expression]]]) -> dict[int, Expression]:
+        """The chances of some subtrees, each times its factors."""
+        terms: dict[int, list[Expression]] = {}
+        for node, factors in parts:
+            own: dict[int, Expression] = {n: share for n, share in enumerate(node.shares) if share}
+            if children := self._children[node.index]:
+                own = self._added(
+                    (x, [_factor([x.condition], self._shares[x.index])])
+                    for x in children
+                    if x.condition
+                )
+            for place, chance in own.items():
+                terms.setdefault(place, []).append(apply("product", *factors, chance))
+        return {place: apply("sum", *each) for place, each in terms.items()}
+
+    def _reach(self, node: Node) -> list[Expression]:
+        """A factor for each attribute on the way to a node."""
+        path, shares = node.merged_path(), dict[str, float]()
+        while node.parent and node.condition:
+            name = node.condition.attribute.name
+            shares[name], node = shares.get(name, 1.0) * self._shares[node.index], node.parent
+        return [
+            _factor([each for each in path if each.attribute.name == name], share)
+            for name, share in reversed(shares.items())
+        ]
 
 
 def _factor(conditions: list[Condition], share: float) -> Case:
     """How much of a row passes some tests on one attribute."""
     return Case([When([IsMissing(conditions[0].attribute)], share), When(conditions, 1.0)], 0.0)
-
-
-def _reaches(tree: DecisionTree) -> dict[int, Expression]:
-    """By rule: how much of a row comes to its leaf."""
-    found: dict[int, Expression] = {}
-    above: dict[int, dict[str, float]] = {}
-    for node in tree.nodes():
-        shares = above[node.index] = dict(above[node.parent.index]) if node.parent else {}
-        if node.condition:
-            name = node.condition.attribute.name
-            shares[name] = shares.get(name, 1.0) * _share(node)
-        if node.is_leaf:
-            factors = (
-                _factor([x for x in node.merged_path() if x.attribute.name == name], share)
-                for name, share in shares.items()
-            )
-            found[node.number] = apply("product", *factors)
-    return found
-
-
-@frozen
-class _Sum:
-    """One class's probability under a node, as a sum of products."""
-
-    products: list[tuple[Expression, ...]]
-    nesting: int
-
-    def times(self, factor: Expression) -> "_Sum":
-        if len(self.products) > 1 and self.nesting < _MOST_NESTING:
-            return _Sum([(factor, self.total())], self.nesting + 1)
-        return _Sum([(factor, *product) for product in self.products], self.nesting)
-
-    def total(self) -> Expression:
-        return apply("sum", *(apply("product", *product) for product in self.products))
-
-
-def _class_sums(tree: DecisionTree) -> dict[int, _Sum]:
-    """Bottom up."""
-    sums: dict[int, dict[int, _Sum]] = {}
-    for node in reversed(list(tree.nodes())):
-        if node.is_leaf:
-            own = {place: _Sum([(x,)], 0) for place, x in enumerate(node.shares) if x}
-        else:
-            own = sums.pop(node.index)
-        if node.parent is None or node.condition is None:
-            break
-        factor = _factor([node.condition], _share(node))
-        above = sums.setdefault(node.parent.index, {})
-        for place, each in own.items():
-            scaled, later = each.times(factor), above.get(place, _Sum([], 0))
-            later.products[:0] = scaled.products
-            above[place] = _Sum(later.products, max(scaled.nesting, later.nesting))
-    return own

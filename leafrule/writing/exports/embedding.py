@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Iterator
+from functools import cache
 
 from leafrule_engine.data import attribute, names, one_row, spelling, text
 
@@ -22,6 +23,7 @@ class Example:
 '''
 
 
+@cache
 def reader_source() -> tuple[str, str]:
     """The imports and the definitions that `cell_reader` and `Attribute` need."""
     statements = [each for module in _MODULES for each in _statements(inspect.getsource(module))]
