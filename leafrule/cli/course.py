@@ -59,6 +59,11 @@ def _predict(args: Namespace) -> None:
     from leafrule.writing.scores import matrix_lines
 
     model, options = load(args.tree), read_options(args)
+    if not model.target.is_nominal:
+        raise LeafruleError(
+            f"{args.tree} predicts a number, so it has no confusion matrix; "
+            f"run: leafrule evaluate {args.tree} --test {args.data}"
+        )
     examples = examples_for(model, read_table(args.data, options), options, labelled=True)
     console.note(examples.notes)
     result = evaluate(model, examples)

@@ -1,6 +1,6 @@
 """What the verbs say on standard error about what they read and did."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from decision_tree_class import EPSILON
@@ -34,6 +34,10 @@ def summarise(name: str, examples: ExampleSet, done: str) -> None:
     )
     origin = "standard input" if name == "-" else name
     console.say(f"{origin}: {counted(len(examples), 'row')}, {attributes}, {target}; {done}")
+
+
+def add_class(parser: ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--class", dest="positive", metavar="NAME", help=purpose)
 
 
 def fold_count(args: Namespace, examples: ExampleSet) -> int:

@@ -7,9 +7,8 @@ from attrs import evolve
 
 from example_class import LeafruleError
 from leafrule.judging.folds import Folds
-from leafrule.judging.held_out import HeldOut, answers_of, hold_out, model_predictor, predict_rows
+from leafrule.judging.held_out import HeldOut, answers_of, hold_out, model_predictor
 from leafrule.models.base import Model, model_in
-from leafrule.models.rules import Rule
 from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import ExampleSet, check_examples
@@ -17,9 +16,12 @@ from leafrule_engine.data.matching import recoded
 from leafrule_engine.data.names import find_name
 from leafrule_engine.data.text import as_text
 from leafrule_engine.judging.rows import split
-from leafrule_engine.runtime.buffers import ints
+from leafrule_engine.options import check_shared
+from leafrule_engine.runtime.buffers import Ints, ints
 from leafrule_engine.runtime.threads import worker_count
 from leafrule_engine.tree.statistics import best_class
+
+_PARTS = ("split", "criterion", "pruner")
 
 
 def evaluate(model: Model, examples: ExampleSet, positive: object = None) -> Any:
@@ -41,6 +43,7 @@ def cross_validate(
     **options: Any,
 ) -> Any:
     """The same figures for `learn(examples, **options)`. The seed also deals the folds."""
+    check_shared(options.get("class_weight"), options.get("cost"), options.get("n_jobs"))
     training = TrainingSet.of(examples, options.get("n_jobs"))
     dealt = Folds.dealt(training.examples, folds, seed)
     held_out = validated(training, dealt, positive, options | {"seed": seed})
@@ -52,15 +55,19 @@ def validated(
 ) -> HeldOut:
     """Each fold's rows, as predicted by what `learn(**options)` makes of the other rows."""
     label = positive_class(training.examples.target, training.sample().counts, positive)
-    predictor = model_predictor(options)
-    return HeldOut.pooled(hold_out(predictor, training, folds, label, options.get("n_jobs")))
+    # A user's own part may keep state from fit to fit, which other processes would not share.
+    has_own_parts = any(not isinstance(options.get(name) or "", str) for name in _PARTS)
+    n_jobs = 1 if has_own_parts else options.get("n_jobs")
+    return HeldOut.pooled(hold_out(model_predictor(options), training, folds, label, n_jobs))
 
 
-def held_out_from(model: Model, examples: ExampleSet, positive: object = None) -> HeldOut:
-    """All the examples, as predicted by a model."""
+def held_out_from(
+    model: Model, examples: ExampleSet, positive: object = None, rows: Ints | None = None
+) -> HeldOut:
+    """All the examples, or some rows of them, as predicted by a model."""
     examples = in_the_models_terms(model, examples)
     label = positive_class(examples.target, model.class_counts, positive)
-    rows, _ = split(ints(len(examples)), 0)
+    rows = split(ints(len(examples)), 0)[0] if rows is None else rows
     answers = answers_of(model, examples, rows, label, worker_count(None))
     usual = best_class(model.class_counts) if model.target.is_nominal else model.mean
     return HeldOut.of(examples, rows, label, answers, usual)
@@ -75,21 +82,6 @@ def positive_class(target: Attribute, counts: Sequence[float], name: object) -> 
         raise LeafruleError(f"--class needs classes, but {target.name!r} is a number")
     code = target.code_like(as_text(name))
     return find_name(as_text(name), target.values, "class") if code == MISSING else code
-
-
-def evaluate_rules(model: Model, examples: ExampleSet) -> list[Rule]:
-    """The model's rules, with their rows and errors counted on these examples.
-
-    A blended row counts under the rule that took most of it.
-    """
-    held_out, rules = held_out_from(model, examples), model.rules()
-    numbers = predict_rows(model, examples, held_out.rows).rule
-    cells, counted = held_out.count_by_class(numbers, len(rules) + 1), []
-    for rule in rules:
-        counts = tuple(cells[rule.number :: len(rules) + 1])
-        right = counts[model.target.code_of(rule.label)]
-        counted.append(evolve(rule, counts=counts, rows=sum(counts), errors=sum(counts) - right))
-    return counted
 
 
 def in_the_models_terms(model: Model, examples: ExampleSet) -> ExampleSet:

@@ -3,7 +3,9 @@
 from array import array
 from collections.abc import Callable, Sequence
 from functools import reduce
-from operator import iadd
+from itertools import compress
+from math import isfinite
+from operator import iadd, mul
 from typing import Any, NamedTuple, Self
 
 from attrs import frozen
@@ -16,7 +18,7 @@ from leafrule.judging.ranking import ClassRanking
 from leafrule.learners import learn
 from leafrule.models.base import Model
 from leafrule_engine.columns.training import TrainingSet
-from leafrule_engine.data.attribute import Attribute
+from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import Column, ExampleSet
 from leafrule_engine.data.matching import matched_columns
 from leafrule_engine.judging.counting import count_by_class
@@ -61,10 +63,13 @@ def predict_rows(
     model: Model, examples: ExampleSet, rows: Ints, distribution: bool = False, n_jobs: int = 1
 ) -> Predictions:
     """For some rows alone."""
+    return model.predict_columns(columns_for(model, examples, rows), distribution, n_jobs)
+
+
+def columns_for(model: Model, examples: ExampleSet, rows: Ints) -> Columns:
     whole = matched_columns(examples, model.attributes, model.tested())
     picked = [None if column is None else gather(column, rows) for column in whole]
-    columns = Columns(len(rows), [each.is_nominal for each in model.attributes], picked)
-    return model.predict_columns(columns, distribution, n_jobs)
+    return Columns(len(rows), [each.is_nominal for each in model.attributes], picked)
 
 
 def answers_of(
@@ -162,6 +167,14 @@ def mean_of(numbers: Doubles, weights: Doubles) -> float:
     return first + net / total if total else first
 
 
+def weight_and_size(actual: Column, weights: Doubles, target: Attribute) -> tuple[float, float]:
+    """Of the rows with a target: their weight, and how many equal rows tell as much (Kish)."""
+    is_known = map(MISSING.__ne__ if target.is_nominal else isfinite, actual)
+    known = list(compress(weights, is_known))
+    total, squares = sum(known), sum(map(mul, known, known))
+    return total, total**2 / squares if squares else 0.0
+
+
 def usual_answer(training: TrainingSet) -> float:
     """The commonest class's code, or the mean."""
     sample = training.sample()
@@ -183,7 +196,8 @@ def hold_out(
         part, rows = folds.split(training, fold)
         return rows, predictor(Fold(part, rows, positive, threads)), usual_answer(part)
 
-    fitted = run_fits(fit, range(folds.count), "cross-validating", n_jobs)
+    cells = len(training.examples) * len(training.examples.attributes)
+    fitted = run_fits(fit, range(folds.count), "cross-validating", n_jobs, cells)
     return [
         HeldOut.of(training.examples, rows, positive, answers, usual)
         for rows, answers, usual in fitted

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import accumulate
+from math import sqrt
 from typing import Any, Self
 
 from attrs import field, frozen
@@ -58,6 +59,15 @@ class ClassRanking:
             return None
         steps = zip(accumulate(self.hits), self.hits, self.others, strict=True)
         return sum((above - tied / 2) * others for above, tied, others in steps) / pairs
+
+    def auc_error(self, rows_per_weight: float) -> float:
+        """Its standard error, after Hanley and McNeil."""
+        if (auc := self.auc) is None:
+            return 0.0
+        hits, others = (max(1.0, x * rows_per_weight) for x in (self.positives, self.negatives))
+        two_hits, two_others = auc / (2 - auc) - auc**2, 2 * auc**2 / (1 + auc) - auc**2
+        variance = auc * (1 - auc) + (hits - 1) * two_hits + (others - 1) * two_others
+        return sqrt(max(0.0, variance) / hits / others)
 
     @property
     def average_precision(self) -> float | None:

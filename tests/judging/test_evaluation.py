@@ -5,8 +5,9 @@ from made_up import table
 from sklearn import metrics
 
 from leafrule import cross_validate, evaluate, learn, read_examples, render
-from leafrule.judging.evaluation import evaluate_rules
+from leafrule.judging.evaluation import held_out_from
 from leafrule.judging.folds import deal
+from leafrule.judging.rule_records import rule_records
 from leafrule_engine.columns import training
 from leafrule_engine.columns.training import TrainingSet
 
@@ -34,7 +35,8 @@ def test_the_baseline_is_the_training_majority_and_new_classes_count_as_wrong(re
         3,
         1,
     )
-    assert [(rule.rows, rule.errors) for rule in evaluate_rules(model, test)] == [(2, 0), (2, 1)]
+    records = rule_records(model, test, held_out_from(model, test))
+    assert [record.counts for record in records] == [(2, 0, 0), (0, 1, 1)]
 
 
 def test_folds_are_stratified(sample):
