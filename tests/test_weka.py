@@ -8,9 +8,9 @@ from made_up import arff, table
 from real_weka import JAR, assert_predicts, assert_prints_as, confusion, j48_probabilities, j48_tree
 
 from leafrule import DecisionTree, cross_validate, read_examples
+from leafrule.judging.comparing.one_r import one_r_answers
 from leafrule.judging.folds import Folds
 from leafrule.judging.held_out import HeldOut, hold_out
-from leafrule.judging.one_r import one_r_answers
 from leafrule_engine.columns.training import TrainingSet
 
 pytestmark = [

@@ -175,11 +175,11 @@ def weight_and_size(actual: Column, weights: Doubles, target: Attribute) -> tupl
     return total, total**2 / squares if squares else 0.0
 
 
-def usual_answer(training: TrainingSet) -> float:
-    """The commonest class's code, or the mean."""
+def usual_answer(training: TrainingSet, costs: tuple[float, ...] = ()) -> float:
+    """The code of the commonest class, or of the cheapest to name; or the mean."""
     sample = training.sample()
     if training.examples.target.is_nominal:
-        return best_class(sample.counts)
+        return best_class(array("d", map(mul, sample.counts, costs)) if costs else sample.counts)
     return mean_of(training.examples.labels, sample.weights)
 
 
