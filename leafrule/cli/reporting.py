@@ -46,10 +46,6 @@ def fold_count(args: Namespace, examples: ExampleSet) -> int:
     return folds
 
 
-def folds_used(folds: int, seed: int) -> str:
-    return f"{folds}-fold stratified cross-validation, seed {seed}"
-
-
 def advice_on(model: Model, args: Namespace) -> list[str]:
     """If the model tests nothing: why, and what would change that."""
     if model.tested():

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from example_class import LeafruleError
 from leafrule.judging.folds import Folds
-from leafrule.judging.held_out import HeldOut, answers_of, hold_out, model_predictor
+from leafrule.judging.held_out import HeldOut, all_rows, answers_of, hold_out, model_predictor
 from leafrule.models.base import Model, model_in
 from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.attribute import MISSING, Attribute
@@ -15,9 +15,8 @@ from leafrule_engine.data.example_set import ExampleSet, check_examples
 from leafrule_engine.data.matching import recoded
 from leafrule_engine.data.names import find_name
 from leafrule_engine.data.text import as_text
-from leafrule_engine.judging.rows import split
 from leafrule_engine.options import check_shared
-from leafrule_engine.runtime.buffers import Ints, ints
+from leafrule_engine.runtime.buffers import Ints
 from leafrule_engine.runtime.threads import worker_count
 from leafrule_engine.tree.statistics import best_class
 
@@ -67,7 +66,7 @@ def held_out_from(
     """All the examples, or some rows of them, as predicted by a model."""
     examples = in_the_models_terms(model, examples)
     label = positive_class(examples.target, model.class_counts, positive)
-    rows = split(ints(len(examples)), 0)[0] if rows is None else rows
+    rows = all_rows(examples) if rows is None else rows
     answers = answers_of(model, examples, rows, label, worker_count(None))
     usual = best_class(model.class_counts) if model.target.is_nominal else model.mean
     return HeldOut.of(examples, rows, label, answers, usual)

@@ -24,7 +24,7 @@ class Folds:
 
     @classmethod
     def dealt(cls, examples: ExampleSet, count: int, seed: int = 1) -> Self:
-        method = folds_used(count, seed, examples.target.is_nominal)
+        method = f"{count}-fold {'stratified ' * examples.target.is_nominal}cross-validation, seed {seed}"
         return cls(deal(examples, count, seed), count, method)
 
     @classmethod
@@ -44,10 +44,6 @@ class Folds:
         """What one fold learns from, and the rows that it holds out. Nothing is sorted again."""
         held_out, repeats = split(self.fold_of, fold)
         return training.repeated(repeats), held_out
-
-
-def folds_used(folds: int, seed: int, is_stratified: bool = True) -> str:
-    return f"{folds}-fold {'stratified ' * is_stratified}cross-validation, seed {seed}"
 
 
 def deal(examples: ExampleSet, folds: int, seed: int = 1) -> Ints:

@@ -22,9 +22,9 @@ from leafrule_engine.data.attribute import MISSING, Attribute
 from leafrule_engine.data.example_set import Column, ExampleSet
 from leafrule_engine.data.matching import matched_columns
 from leafrule_engine.judging.counting import count_by_class
-from leafrule_engine.judging.rows import gather, sum_errors, weigh_class, widened
+from leafrule_engine.judging.rows import gather, split, sum_errors, weigh_class, widened
 from leafrule_engine.predictions import Predictions
-from leafrule_engine.runtime.buffers import Doubles, Ints, codes, doubles, view
+from leafrule_engine.runtime.buffers import Doubles, Ints, codes, doubles, ints, view
 from leafrule_engine.tree.routing import Columns
 from leafrule_engine.tree.statistics import best_class
 
@@ -57,6 +57,10 @@ def model_predictor(options: dict[str, Any]) -> Predictor:
         return answers_of(model, fold.training.examples, fold.rows, fold.positive, fold.n_jobs)
 
     return predictor
+
+
+def all_rows(examples: ExampleSet) -> Ints:
+    return split(ints(len(examples)), 0)[0]
 
 
 def predict_rows(

@@ -1,56 +1,101 @@
 """What `predict` writes: each input row with its prediction, as CSV or JSON."""
 
 import json
-from collections.abc import Iterator
-from itertools import chain, count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain, count, islice
+from typing import Any
+
+from attrs import frozen
 
 from leafrule.reading.raw import Cells, RawTable
 from leafrule.writing.spreadsheet import csv_parts, defused
-from leafrule_engine.predictions import Predictions
+from leafrule_engine.data.example_set import Column
+
+PARQUET_SUFFIXES = (".parquet", ".pq")
+_ROWS_PER_PART = 500
+_remembered = lru_cache(1 << 14)  # A tree has few different answers.
 
 
-def predictions_csv(
-    table: RawTable, predictions: Predictions, reasons: Iterator[str] | None
-) -> Iterator[str]:
+@frozen(eq=False)
+class Scored:
+    """A table, and the columns to add to it."""
+
+    table: RawTable
+    classes: tuple[str, ...]  # Empty for a number.
+    predicted: Column  # Each row's class's code, or its number.
+    probability: Column | None
+    rule: Column
+    reasons: Iterator[str] | None
+
+    def added(self) -> dict[str, Iterator[Any]]:
+        answers = map(self.classes.__getitem__, self.predicted) if self.classes else self.predicted
+        columns = {
+            "prediction": answers,
+            "probability": self.probability,
+            "rule": self.rule,
+            "explanation": self.reasons,
+        }
+        return {name: iter(column) for name, column in columns.items() if column is not None}
+
+
+def free_names(taken: Sequence[str], wanted: Iterable[str]) -> list[str]:
+    """The table may have been scored before. A database takes Rule and rule for one name."""
+    used = {name.lower() for name in taken}
+    return [
+        next(x for x in chain([name], (f"{name}_{n}" for n in count(2))) if x not in used)
+        for name in wanted
+    ]
+
+
+def predictions_csv(scored: Scored) -> Iterator[str]:
+    """The added cells are worded apart from the table's own, which seldom need quotes."""
+    table, added = scored.table, scored.added()
+    wordings: dict[str, Callable[[Any], str]] = {
+        "prediction": _text_cell if scored.classes else "{:z.15g}".format,
+        "probability": "{:.4f}".format,
+        "rule": str,
+        "explanation": _text_cell,
+    }
+    columns = [map(_remembered(wordings[name]), column) for name, column in added.items()]
+    yield from csv_parts([[*map(defused, table.names), *free_names(table.names, added)]])
+    rows = _defused_rows(table)
+    while part := list(islice(rows, _ROWS_PER_PART)):
+        lines = "".join(csv_parts(part)).split("\n")[:-1]
+        if len(lines) != len(part):  # A cell has a line break.
+            lines = ["".join(csv_parts([row]))[:-1] for row in part]
+        yield "\n".join(map(",".join, zip(lines, *columns, strict=False))) + "\n"
+
+
+def _text_cell(text: str) -> str:
+    text = defused(text)
+    needs_quotes = "," in text or '"' in text or "\n" in text or "\r" in text
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
+
+
+def _defused_rows(table: RawTable) -> Iterator[Sequence[str]]:
     risky = [
         place
         for place, column in enumerate(table.columns)
         if isinstance(column, Cells) and any(defused(text) != text for text in column.texts if text)
     ]
-    labels = list(map(defused, predictions.classes))
 
-    def rows() -> Iterator[list[str]]:
-        answers = (predictions.label, predictions.probability, predictions.rule)
-        for cells, label, probability, rule in zip(table.typed_rows(), *answers, strict=True):
-            row = [*cells, labels[label], f"{probability:.4f}", str(rule)]
-            for place in risky:
-                row[place] = defused(cells[place])
-            if reasons:
-                row.append(defused(next(reasons)))
-            yield row
+    def safe(cells: Sequence[str]) -> list[str]:
+        row = list(cells)
+        for place in risky:
+            row[place] = defused(row[place])
+        return row
 
-    added = ["prediction", "probability", "rule", *["explanation"] * bool(reasons)]
-    header = list(map(defused, table.names))
-    for name in added:  # The table may have been scored before.
-        names = chain([name], (f"{name}_{number}" for number in count(2)))
-        header.append(next(each for each in names if each not in header))
-    return csv_parts(chain([header], rows()))
+    return map(safe, table.typed_rows()) if risky else table.typed_rows()
 
 
-def predictions_json(
-    table: RawTable, predictions: Predictions, reasons: Iterator[str] | None
-) -> Iterator[str]:
-    encode, names = json.JSONEncoder(ensure_ascii=False).encode, table.names
-    answers = (predictions.labels(), predictions.probability, predictions.rule)
-    before = ""
+def predictions_json(scored: Scored) -> Iterator[str]:
+    encode, names = json.JSONEncoder(ensure_ascii=False).encode, scored.table.names
+    added, before = scored.added(), ""
+    keys = ["row", *added]
+    rows = map(dict, map(partial(zip, names), scored.table.typed_rows()))
     yield "["
-    for cells, label, probability, rule in zip(table.typed_rows(), *answers, strict=True):
-        fields = {
-            "row": dict(zip(names, cells, strict=True)),
-            "prediction": label,
-            "probability": probability,
-            "rule": rule,
-        }
-        yield f"{before}\n {encode(fields | ({'explanation': next(reasons)} if reasons else {}))}"
+    for values in zip(rows, *added.values(), strict=True):
+        yield f"{before}\n {encode(dict(zip(keys, values, strict=True)))}"
         before = ","
     yield "\n]\n"
