@@ -65,7 +65,9 @@ class TreeAnswerer(Answerer):
                 node = self._at[index]
                 is_leaf = not branches[node] and self._outcomes.weight[node] >= EPSILON
                 if is_leaf or self._outcomes.classes == 0:
-                    self._give(first + index, node, self._outcomes.label[node], rule[node])
+                    Answerer._give(
+                        self, first + index, node, self._outcomes.label[node], rule[node]
+                    )
                 else:
                     self._give_blend(first + index, node)
             first += count

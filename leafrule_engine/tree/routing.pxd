@@ -20,7 +20,7 @@ cdef class Router:
     cdef int _of_code(self, Py_ssize_t node, int code) noexcept nogil
     cdef int branch_of(self, Py_ssize_t node, Py_ssize_t row) noexcept nogil
     cdef void route(self, Py_ssize_t node, int* rows, Py_ssize_t count, unsigned short* branches) noexcept nogil
-    @cython.locals(still=Py_ssize_t, left=Py_ssize_t)
+    @cython.locals(goes_on=cython.bint, still=Py_ssize_t, left=Py_ssize_t)
     cdef void descend(self, Py_ssize_t first, Py_ssize_t count, int* at, int* moving) noexcept nogil
     cdef Py_ssize_t blend(self, Py_ssize_t top, Py_ssize_t row, double* shares, double* reach) noexcept nogil
     cdef Py_ssize_t _next_branch(self, Py_ssize_t node, Py_ssize_t top, Py_ssize_t row) noexcept nogil

@@ -51,9 +51,8 @@ class Router:
             columns.require(attribute, is_coded)
 
     def _of_number(self, node: int, value: float) -> int:
-        if value != value:
-            return self.table.missing[node]
-        return value > self.table.threshold[node]
+        """In sums, not in branches, which the processor would guess wrong half the time."""
+        return (value > self.table.threshold[node]) + self.table.missing[node] * (value != value)
 
     def _of_code(self, node: int, code: int) -> int:
         if code >= self.table.values[node]:
@@ -72,29 +71,38 @@ class Router:
 
     def route(self, node: int, rows: Ints, count: int, branches: Codes) -> None:
         """In a loop of its own, so that many lookups are under way at once."""
-        for index in range(count):
-            branches[index] = self.branch_of(node, rows[index])
+        attribute, stride = self.table.attribute[node], self.columns.stride
+        codes, numbers = self.columns.codes[attribute], self.columns.numbers[attribute]
+        for index in range(count if self.table.values[node] else 0):
+            branches[index] = self._of_code(node, codes[rows[index]])
+        for index in range(0 if self.table.values[node] else count):
+            branches[index] = self._of_number(node, numbers[rows[index] * stride])
 
     def descend(self, first: int, count: int, at: Ints, moving: Ints) -> None:
         """Follow some rows down, each to a leaf or to a test at which it takes every branch.
 
         They go a level at a time, so that the processor works on several while it waits for one.
+        Those that have arrived are dropped in a loop of its own, as a store to
+        a place that is not yet known would hold up the loads behind it. Meanwhile `~node`
+        marks a row that takes every branch there.
         """
         branches, first_child = self.table.branches, self.table.first_child
         for index in range(count):
             at[index], moving[index] = ROOT, index
         left = count if branches[ROOT] else 0
         while left:
-            still = 0
             for turn in range(left):
                 index = moving[turn]
                 node = at[index]
                 branch = self.branch_of(node, first + index)
-                if branch < branches[node]:
-                    at[index] = node = first_child[node] + branch
-                    moving[still] = index
-                    still += branches[node] > 0
+                at[index] = first_child[node] + branch if branch < branches[node] else ~node
+            still = 0
+            for turn in range(left):
+                moving[still] = index = moving[turn]
+                still += (at[index] >= 0) & (branches[max(at[index], 0)] > 0)
             left = still
+        for index in range(count):
+            at[index] = max(at[index], ~at[index])
 
     def blend(self, top: int, row: int, shares: Doubles, reach: Doubles) -> int:
         """Put a row's class probabilities in `shares`, and return the leaf that took most of it.
