@@ -9,6 +9,7 @@ from real_weka import JAR, assert_predicts, assert_prints_as, confusion, j48_pro
 
 from leafrule import DecisionTree, cross_validate, read_examples
 from leafrule.judging.comparing.one_r import one_r_answers
+from leafrule.judging.evaluation import validated
 from leafrule.judging.folds import Folds
 from leafrule.judging.held_out import HeldOut, hold_out
 from leafrule_engine.columns.training import TrainingSet
@@ -52,3 +53,12 @@ def test_cross_validation_gives_wekas_confusion_matrix(write, seed):
     dealt, training = Folds.dealt(examples, folds, seed + 1), TrainingSet.of(examples)
     ours = HeldOut.pooled(hold_out(one_r_answers, training, dealt)).for_classes()
     assert ours.matrix == confusion("rules.OneR", "t.arff", *flags)
+
+
+@pytest.mark.parametrize("percentage", [66, 75, 85])
+def test_a_holdout_is_wekas_percentage_split(write, percentage):
+    examples = written(write, percentage)
+    held_out = Folds.holdout(examples, (100 - percentage) / 100, seed=3)
+    ours = validated(TrainingSet.of(examples), held_out, None, {}).for_classes()
+    flags = ("-split-percentage", str(percentage), "-s", "3")
+    assert ours.matrix == confusion("trees.J48", "t.arff", *flags)

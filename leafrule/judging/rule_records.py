@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Iterator
 from itertools import compress
 from math import isclose, sqrt
-from statistics import NormalDist
 from typing import Any, cast
 
 from attrs import frozen
@@ -18,7 +17,13 @@ from leafrule_engine.judging.counting import count_by_class
 from leafrule_engine.judging.rows import gather, sum_errors
 from leafrule_engine.runtime.buffers import Ints, doubles, ints
 
-_Z = NormalDist().inv_cdf(0.975)
+_T_TERMS = (
+    1.959964,
+    2.372271,
+    2.822499,
+    2.555850,
+    1.589534,
+)  # The 97.5% point of t, in powers of 1 / freedom.
 _FEWEST_FOR_A_MEAN = 5  # Rows. Fewer tell too little of their own spread.
 
 
@@ -35,15 +40,11 @@ class RuleRecord:
         return rate_interval(self.counts[label] / self.rows, self.size)
 
     def mean_interval(self) -> tuple[float, float] | None:
-        """Student's 95% interval, with Peiser's expansion for the quantile."""
+        """Student's 95% interval."""
         if self.mean is None or self.size < _FEWEST_FOR_A_MEAN:
             return None
         freedom = self.size - 1
-        t = (
-            _Z
-            + (_Z**3 + _Z) / (4 * freedom)
-            + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
-        )
+        t = sum(term / freedom**power for power, term in enumerate(_T_TERMS))
         half = t * self.spread / sqrt(freedom)
         return self.mean - half, self.mean + half
 

@@ -1,12 +1,16 @@
+import random
 from array import array
 
+import numpy as np
 import pytest
 from made_up import table
+from scipy import stats
 from sklearn import metrics
 
 from leafrule import cross_validate, evaluate, learn, read_examples, render
 from leafrule.judging.evaluation import held_out_from
 from leafrule.judging.folds import deal
+from leafrule.judging.ranking import ClassRanking
 from leafrule.judging.rule_records import rule_records
 from leafrule_engine.columns import training
 from leafrule_engine.columns.training import TrainingSet
@@ -58,3 +62,70 @@ def test_cross_validation_sorts_once(monkeypatch):
     monkeypatch.setattr(training, "_rank", lambda *args: calls.append(1) or rank(*args))
     cross_validate(table(2, rows=50))
     assert calls == [1]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_ranking_figures_equal_scikit_learns(seed):
+    examples = table(seed, rows=400, gaps=0.1, weighted=seed % 2 == 0)
+    model, test = learn(examples[:250]), examples[250:]
+    classes = model.target.values
+    found = evaluate(model, test, positive=classes[1]).ranking
+    chance = model.predict(test, distribution=True).distribution[1 :: len(classes)]
+    given = [each.label == classes[1] for each in test], np.minimum(chance, 1)
+    theirs = (metrics.roc_auc_score, metrics.average_precision_score, metrics.brier_score_loss)
+    assert [found.auc, found.average_precision, found.brier] == pytest.approx(
+        [figure(*given, sample_weight=test.weights) for figure in theirs]
+    )
+
+
+def test_rows_that_tie_at_the_top_tenth_count_in_proportion():
+    ranking = ClassRanking("bad", (0.9, 0.5, 0.1), (4, 10, 6), (1, 10, 69))
+    assert ranking.lift == pytest.approx((4 + 5 / 20 * 10) / 10 / 0.2)
+
+
+def test_the_rarer_of_two_classes_is_ranked_unless_told(read):
+    examples = read("a,y\n" + "p,bad\n" * 4 + "q,good\n" * 8)
+    assert cross_validate(examples, 2).ranking.label == "bad"
+    assert cross_validate(examples, 2, positive="good").ranking.label == "good"
+    assert evaluate(learn(examples), examples[4:]).auc is None
+
+
+def test_costs_price_the_errors(read):
+    examples = read("a,y\n" + "p,bad\n" * 3 + "p,good\n" * 6 + "q,bad\n" + "q,good\n" * 20)
+    result = evaluate(learn(examples, "cart", cost={"bad": 5}, unpruned=True), examples)
+    assert (result.cost, result.cheapest_class) == (6 + 5, ("good", 20))
+
+
+def priced(read, rows=103):
+    dice = random.Random(1)
+    cells = [(dice.random(), dice.randint(1, 3)) for _ in range(rows)]
+    lines = (f"{a},{w},{1e6 + 10 * a + dice.random()}\n" for a, w in cells)
+    return read("a,w,y\n" + "".join(lines), weight="w")
+
+
+def test_a_numbers_figures_equal_scikit_learns_on_the_same_folds(read):
+    examples = priced(read)
+    fold_of, actual = np.array(deal(examples, 4)), np.array(examples.labels)
+    assert np.bincount(fold_of).tolist() == [26, 26, 26, 25]
+    predicted, usual = np.zeros((2, len(actual)))
+    for held_out in (fold_of == fold for fold in range(4)):
+        model = learn(examples.take(~held_out), max_depth=2, unpruned=True)
+        predicted[held_out], usual[held_out] = (
+            model.predict(examples.take(held_out)).value,
+            model.mean,
+        )
+    ours = cross_validate(examples, 4, max_depth=2, unpruned=True)
+    theirs = (metrics.root_mean_squared_error, metrics.mean_absolute_error, metrics.r2_score)
+    for result, given in ((ours, predicted), (ours.baseline, usual)):
+        assert [result.rmse, result.mae, result.r_squared] == pytest.approx(
+            [figure(actual, given, sample_weight=examples.weights) for figure in theirs]
+        )
+
+
+def test_a_rules_mean_has_students_interval(read):
+    test = read("a,y\n" + "".join(f"p,{y}\n" for y in (1.5, 2.5, 4.5, 8.5, 9.5, 3.5, "?")))
+    model = learn(test)
+    (record,) = rule_records(model, test, held_out_from(model, test))
+    known = [y for y in test.labels if y == y]
+    expected = stats.t.interval(0.95, 5, np.mean(known), stats.sem(known))
+    assert record.mean_interval() == pytest.approx(expected, abs=0.001)

@@ -11,7 +11,7 @@ from leafrule.writing.report.rules import rules_section
 
 def report_page(trial: Trial) -> str:
     result = trial.evaluation
-    layout = Layout("held-out rows" if trial.is_held_out else "training rows")
+    layout = Layout(trial.is_held_out)
     if isinstance(result, Evaluation):
         opening = classes.opening(trial, result, layout)
         details = classes.details(trial, result, layout)
@@ -53,7 +53,7 @@ def _method(trial: Trial) -> str:
         )
     is_weighted = any(weight != 1 for weight in trial.held_out.weights)
     return (
-        f"{how}{' Rows count by their weights.' * is_weighted} An interval is a 95% one: it shows "
+        f"{how}{' Rows count by their weights.' * is_weighted} A 95% interval shows "
         "how far a figure could be off through the luck of the draw. All of this holds for new "
         "rows only as far as they are like these."
     )

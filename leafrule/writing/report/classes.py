@@ -24,10 +24,10 @@ def opening(trial: Trial, result: Evaluation, layout: Layout) -> str:
         label, least = result.cheapest_class
         tiles.append(("Cost of errors", amount(result.cost), f"always {label}: {amount(least)}"))
     if ranking and ranking.auc is not None:
-        sentences = [*_on_ranking(trial, ranking, layout), _on_decisions(result, "them")]
+        sentences = [*_on_ranking(trial, ranking, layout), _on_decisions(result, "the rows")]
         tiles[:0] = [
             ("Lift in the top tenth", f"{ranking.lift:.1f}\u00d7", "chance: 1\u00d7"),
-            ("Ranking (AUC)", fixed(ranking.auc, 2), "chance: 0.5; perfect: 1"),
+            ("Ranking (AUC)", fixed(ranking.auc, 2), "chance: 0.5; best: 1"),
             (
                 "Average precision",
                 percent(ranking.average_precision),
@@ -40,7 +40,7 @@ def opening(trial: Trial, result: Evaluation, layout: Layout) -> str:
             _on_errors(result),
         ]
         tiles += [
-            ("Kappa", fixed(result.kappa, 2), "chance: 0; perfect: 1"),
+            ("Kappa", fixed(result.kappa, 2), "chance: 0; best: 1"),
             ("Errors", amount(result.total - result.correct), f"of {amount(result.total)} rows"),
         ]
     return paragraph(" ".join(sentences), "lead") + layout.tiles(tiles)
@@ -66,7 +66,7 @@ def _on_decisions(result: Evaluation, rows: str) -> str:
     named = [label for label, count in zip(result.classes, result.predicted, strict=True) if count]
     if len(named) == 1:
         use = ", so any use lies in its ranking" * (result.ranking is not None)
-        return f"Made to decide, it answers {named[0]} for all {rows.replace('them', 'rows')}{use}."
+        return f"Made to decide, the model answers {named[0]} for all of {rows}{use}."
     if result.costs:
         label, least = result.cheapest_class
         return (
@@ -141,8 +141,8 @@ def _by_class(result: Evaluation, scale: float) -> str:
         + f" The {len(listed)} largest of {len(present):,} classes are shown."
         * (listed != present)
     )
-    header = ["Class", "Rows", "Precision", "Recall", "Interval", strip_scale(axis)]
-    return paragraph(about) + scrolling(markup.table(header, rows, "<>>>><"))
+    header = ["Class", "Rows", "Precision", "Recall", "Recall's interval", strip_scale(axis)]
+    return paragraph(about) + scrolling(markup.table(header, rows, "<>>>><"), "rules")
 
 
 def _matrix(result: Evaluation) -> str:

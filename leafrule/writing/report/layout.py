@@ -15,7 +15,7 @@ h2 { font-size: 1.3rem; margin: 2.4rem 0 .4rem; padding-top: .9rem; border-top: 
 h3 { font-size: 1rem; margin: 0 0 .15rem; } p { margin: .4rem 0; }
 .lead { font-size: 1.17rem; line-height: 1.5; margin: 1.2rem 0; }
 .warning { border-left: 4px solid var(--warm); background: #fdf1e6; padding: .6rem .9rem; }
-.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: .7rem; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: .7rem; }
 .tile { background: var(--pale); border-radius: 6px; padding: .7rem .9rem; font-size: .87rem; }
 .tile b { display: block; font-size: 1.7rem; line-height: 1.25; color: var(--ink); }
 .tile span { display: block; color: #4a4a4a; }
@@ -30,6 +30,9 @@ td small, th small { display: block; font-weight: normal; }
 table { width: 100%; font-size: .92rem; overflow-wrap: normal; }
 th { vertical-align: bottom; } td { vertical-align: middle; }
 .words { overflow-wrap: anywhere; min-width: 10rem; }
+.rules td:last-child { width: 1%; } .under { text-align: center; white-space: nowrap; }
+.words i { font-style: normal; font-size: .8em; color: #666; } .words b { font-weight: 600; }
+.words span, .words b { display: inline-block; } .words b { white-space: pre-wrap; }
 .matrix table { width: auto; } .matrix td { padding: 1px; } .matrix th { padding: .3rem .45rem; }
 .matrix td > * { display: block; padding: .2rem .4rem; }
 pre { font-size: .8rem; white-space: pre-wrap; margin: 0; }
@@ -55,7 +58,12 @@ polyline { fill: none; stroke-linejoin: round; } .grid { stroke: #e3e3e3; }
 
 @frozen
 class Layout:
-    rows: str  # What the tested rows are called: "held-out rows", if they surely are.
+    is_held_out: bool
+
+    @property
+    def rows(self) -> str:
+        """What the tested rows are called."""
+        return "held-out rows" if self.is_held_out else "likely training rows"
 
     def _tag(self) -> str:
         return f' <span class="tag">{self.rows}</span>'

@@ -34,7 +34,7 @@ def opening(trial: Trial, result: NumberEvaluation, layout: Layout) -> str:
     tiles = [
         ("Average error (MAE)", figure(result.mae), f"always the mean: {figure(usual.mae)}"),
         ("Root mean squared error", figure(result.rmse), f"always the mean: {figure(usual.rmse)}"),
-        ("R squared", fixed(share, 2), f"always the mean: {fixed(usual.r_squared, 2)}; perfect: 1"),
+        ("R squared", fixed(share, 2), f"always the mean: {fixed(usual.r_squared, 2)}; best: 1"),
     ]
     return paragraph(" ".join(sentences), "lead") + layout.tiles(tiles)
 

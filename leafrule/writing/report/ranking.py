@@ -12,6 +12,7 @@ from leafrule.writing.report.layout import Layout, paragraph, scrolling, side_by
 from leafrule.writing.scores import fixed
 
 _BINS = 10
+_COSTS_IN_VIEW = 2  # Times that of doing without the model. Far higher ones would flatten the rest.
 _LISTED_SHARES = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0)
 _DIAGONAL = ((0.0, 0.0), (1.0, 1.0))
 
@@ -107,7 +108,8 @@ def _costs(ranking: ClassRanking, prices: Point, layout: Layout) -> str:
     ]
     at_even = next((cost for chance, cost in reversed(costs) if chance > even), of_none)
     of_all = costs[-1][1]
-    top = min(max(of_none, *(cost for _, cost in costs)), 2 * max(min(of_none, of_all), at_even))
+    top = max(of_none, *(cost for _, cost in costs))
+    top = min(top, _COSTS_IN_VIEW * max(min(of_none, of_all), at_even))
     x = Axis.of_shares(
         "Threshold: flag rows with at least this probability",
         min(1.0, max(even * 1.2, costs[0][0])),
@@ -122,10 +124,11 @@ def _costs(ranking: ClassRanking, prices: Point, layout: Layout) -> str:
     chart.line([*steps, (0, of_all)], "model")
     chart.dots([(even, at_even)], "mark")
     chart.label((even, at_even), f"{amount(at_even)} at {percent(even)}", down=20)
+    beyond = " The curve is cut off at the top." * any(cost > y.ticks[-1] for _, cost in steps)
     caption = (
         f"A missed {ranking.label} costs {amount(miss)}, and a false alarm {amount(alarm)}. The dot "
         "is the threshold at which those balance. The dashed line is the cost of flagging "
-        f"{'no row' if of_none <= of_all else 'every row'}."
+        f"{'no row' if of_none <= of_all else 'every row'}.{beyond}"
     )
     return layout.figure("Cost", chart, caption)
 

@@ -10,11 +10,12 @@ from leafrule.models.base import Model
 from leafrule.models.rules import Rule
 from leafrule.wording import amount, counted, percent
 from leafrule.writing import markup
+from leafrule.writing.markup import escaped
 from leafrule.writing.report.charts import Axis, Point, interval_strip, strip_scale
-from leafrule.writing.report.layout import Layout, paragraph, scrolling, stacked, words
+from leafrule.writing.report.layout import Layout, paragraph, scrolling, stacked
 from leafrule.writing.scores import figure
 
-_MOST_RULES = 25
+_MOST_RULES = 20
 
 
 class _Row(NamedTuple):
@@ -76,15 +77,17 @@ def _mean_row(record: RuleRecord) -> _Row:
 def _origin(trial: Trial, single: ModelTrial, shown: int) -> str:
     model, tested = single.model, counted(len(single.held_out.rows), "row")
     rules = len(single.records)
-    text = f"The model has {counted(rules, 'rule')}, learned from {counted(model.rows, 'row')}"
     if trial.folds > 1:
         text = (
-            "Each fold has rules of its own, so for this table one more model learned from part "
-            f"of the rows. It has {counted(rules, 'rule')}, checked here on the other {tested}, "
-            "which it never saw. Rules learned from all the rows may differ."
+            "Each fold has rules of its own, so one more model was learned, from part of the rows. "
+            f"It has {counted(rules, 'rule')}, checked here on the other {tested}, which it never "
+            "saw. Rules learned from all the rows may differ."
         )
     else:
-        text += f" and checked here on {tested}{' that it never saw' * trial.is_held_out}."
+        text = (
+            f"The model has {counted(rules, 'rule')}, learned from {counted(model.rows, 'row')} "
+            f"and checked here on {tested}{' that it never saw' * trial.is_held_out}."
+        )
     return text + f" The {shown:,} with most rows are shown." * (shown < rules)
 
 
@@ -99,23 +102,28 @@ def _table(rows: list[_Row], model: Model, overall: float | None, layout: Layout
         rule, ends = row.record.rule, " to ".join(map(wording, row.interval or ()))
         return [
             str(rule.number),
-            words(model.rule_text(rule)),
+            _rule_cell(rule, model),
             stacked(wording(row.training), f"of {amount(rule.rows)}"),
             stacked(wording(row.tested), f"of {amount(row.record.rows)}"),
-            ends or "too few rows",
-            interval_strip(axis, row.tested, row.interval, row.training, overall),
+            interval_strip(axis, row.tested, row.interval, row.training, overall)
+            + f'<small class="under">{ends or "too few rows to tell"}</small>',
         ]
 
-    tested = layout.rows.split()[0].capitalize().replace("Training", "Tested")
-    header = [
-        "Rule",
-        "",
-        stacked("Training", "rows"),
-        stacked(tested, "rows"),
-        "Interval",
-        strip_scale(axis),
-    ]
-    return scrolling(markup.table(header, map(cells, rows), "><>>><"))
+    tested = "Held-out" if layout.is_held_out else "Tested"
+    scale = f'<small class="under">95% interval</small>{strip_scale(axis)}'
+    header = ["Rule", "", stacked("Training", "rows"), stacked(tested, "rows"), scale]
+    return scrolling(markup.table(header, map(cells, rows), "><>><"), "rules")
+
+
+def _rule_cell(rule: Rule, model: Model) -> str:
+    """A line breaks between conditions rather than in one, and the outcome stands out."""
+    text, parts = model.rule_text(rule), []
+    for condition in map(str, rule.conditions):
+        before, found, after = text.partition(condition)
+        if found:
+            parts += [f"<i>{escaped(before)}</i>", f"<span>{escaped(found)}</span>"]
+            text = after
+    return f'<div class="words">{"".join(parts)}<b>{escaped(text)}</b></div>'
 
 
 def _notes(model: Model, rules: list[Rule]) -> str:
@@ -124,7 +132,7 @@ def _notes(model: Model, rules: list[Rule]) -> str:
     heading = takewhile(lambda line: not line.startswith(numbered), model.rule_lines(rules[:1]))
     overlap = "A row counts under every rule that fits it." * rules_overlap(model, rules)
     return "".join(
-        f"<pre>{markup.escaped(note)}</pre>\n" if "  " in note else paragraph(note, "notes")
+        f"<pre>{escaped(note)}</pre>\n" if "  " in note else paragraph(note, "notes")
         for note in (*heading, model.how_to_read, overlap, *model.footnotes())
         if note
     )
