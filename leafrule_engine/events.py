@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, IntEnum, auto
-from functools import cached_property
 
 from attrs import frozen
 
@@ -50,20 +49,13 @@ class Score:
         return self.test.attribute
 
 
-@frozen(slots=False)
+@frozen
 class Scored:
-    """All but the average gain costs time, and is worked out only if it is asked for at once."""
-
     node: int
-    _find_scores: Callable[[], Sequence[Score]]
+    scores: Sequence[Score]  # Of the attributes that divide the rows, in the order of the columns.
     average_gain: float
-    cuts: Callable[[str], list[tuple[float, float, float]]]  # See `Reporter.cuts`.
-    table_of: Callable[[AttributeTest], list[Figures]]  # Any test's, as in a `Score`.
-
-    @cached_property
-    def scores(self) -> Sequence[Score]:
-        """Of the attributes that divide the rows, in the order of the columns."""
-        return self._find_scores()
+    cuts: Callable[[str], list[tuple[float, float, float]]]  # See `Reporter.cuts`. Ask at once.
+    table_of: Callable[[AttributeTest], list[Figures]]  # Any test's, as in a `Score`. Likewise.
 
 
 class Stop(Enum):
@@ -120,3 +112,13 @@ class Sized:
 
 Event = Reached | Scored | Stopped | Divided | Pruned | Sized
 Listener = Callable[[Event], None]
+
+
+@frozen
+class Unscored:
+    """A listener that is spared `Scored`, which takes most of a watched tree's time."""
+
+    listener: Listener
+
+    def __call__(self, event: Event) -> None:
+        self.listener(event)

@@ -1,6 +1,6 @@
 """Stands between the recursion and the builder, to report each step and to let a person steer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,17 @@ from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.conditions import Condition
 from leafrule_engine.data.attribute import Attribute
 from leafrule_engine.data.names import find_name
-from leafrule_engine.events import Divided, Figures, Listener, Reached, Score, Scored, Stop, Stopped
+from leafrule_engine.events import (
+    Divided,
+    Figures,
+    Listener,
+    Reached,
+    Score,
+    Scored,
+    Stop,
+    Stopped,
+    Unscored,
+)
 from leafrule_engine.growing.builder import Builder, GrowingNode
 from leafrule_engine.growing.candidates import Candidates
 from leafrule_engine.tree import ROOT
@@ -20,12 +30,11 @@ from leafrule_engine.tree.attribute_tests import AttributeTest, read_test
 from leafrule_engine.tree.statistics import Statistics
 from leafrule_engine.tree.table import NodeTable
 
-# By the branches that lead to a node: its test, the name of the attribute whose best test it
-# gets, or None to leave it a leaf.
-Choices = Mapping[tuple[int, ...], AttributeTest | str | None]
+# By the branches that lead to a node: its test, or None to leave it a leaf.
+Choices = Mapping[tuple[int, ...], AttributeTest | None]
 
 
-def _copied(choices: Choices) -> dict[tuple[int, ...], AttributeTest | str | None]:
+def _copied(choices: Choices) -> dict[tuple[int, ...], AttributeTest | None]:
     return dict(choices)  # A listener may add to them.
 
 
@@ -38,9 +47,9 @@ class Reporter(Splitter):
     training: TrainingSet
     attributes: tuple[Attribute, ...]
     listener: Listener
-    choices: dict[tuple[int, ...], AttributeTest | str | None] = field(converter=_copied)
+    choices: dict[tuple[int, ...], AttributeTest | None] = field(converter=_copied)
     by_hand: list[int] = field(factory=list)  # The nodes whose test was imposed.
-    current: "ReportingNode" = field(init=False)
+    current: "ReportingNode | None" = field(default=None, init=False)  # Until it is divided.
 
     @property
     def criterion(self) -> Criterion:  # type: ignore[override]
@@ -54,8 +63,9 @@ class Reporter(Splitter):
         return ReportingNode(self, self.builder.root(), (), ())
 
     def choose(self, candidates: Any) -> str | None:
+        assert self.current is not None
         if (imposed := self.choices.get(self.current.branches)) is not None:
-            return imposed if isinstance(imposed, str) else imposed.attribute.name
+            return imposed.attribute.name
         if (name := self.splitter.choose(candidates)) is NO_TEST:
             self.listener(Stopped(self.current.node.index, Stop.NO_TEST))
         return name
@@ -111,12 +121,12 @@ class ReportingNode:
 
     def is_settled(self) -> bool:
         builder, index, report = self.reporter.builder, self.node.index, self.reporter.listener
-        statistics = builder.table.statistics
+        self.reporter.current, statistics = self, builder.table.statistics
         cells = slice(index * statistics.width, (index + 1) * statistics.width)
         figures, label = tuple(statistics.view("figures")[cells]), statistics.view("label")[index]
-        rows = partial(builder.rows_at, self.node)
+        rows, score = self._at_once(builder.rows_at, self.node), self._at_once(self._score)
         choose = partial(self.reporter.choices.__setitem__, self.branches)
-        report(Reached(index, self.path, figures, label, rows, self.branches, self._score, choose))
+        report(Reached(index, self.path, figures, label, rows, self.branches, score, choose))
         if reason := self._why_stop(
             statistics.view("weight")[index], statistics.view("errors")[index]
         ):
@@ -137,17 +147,29 @@ class ReportingNode:
         return Stop.TOO_LIGHT if weight < builder.least_weight else Stop.TOO_DEEP
 
     def candidates(self, criterion: Criterion) -> Candidates:
-        self.reporter.current, candidates = self, self.node.candidates(criterion)
-        self.reporter.listener(self._scored(candidates))
+        candidates = self.node.candidates(criterion)
+        if not isinstance(self.reporter.listener, Unscored):
+            self.reporter.listener(self._scored(candidates))
         return candidates
 
     def _score(self) -> Scored:
         return self._scored(self.node.candidates(self.reporter.criterion))
 
     def _scored(self, candidates: Candidates) -> Scored:
-        reporter = self.reporter
-        scores, cuts = partial(reporter.scores, candidates), partial(reporter.cuts, self.node)
-        return Scored(self.node.index, scores, candidates.average_gain(), cuts, reporter.table_of)
+        reporter, at_once = self.reporter, self._at_once
+        scores, cuts = reporter.scores(candidates), at_once(reporter.cuts, self.node)
+        average = candidates.average_gain()
+        return Scored(self.node.index, scores, average, cuts, at_once(reporter.table_of))
+
+    def _at_once(self, work: Callable[..., Any], *given: object) -> Callable[..., Any]:
+        """Later, the builder would answer for another node."""
+
+        def checked(*more: object) -> Any:
+            if self.reporter.current is not self:
+                raise LeafruleError("a listener must ask about a node before the learner moves on")
+            return work(*given, *more)
+
+        return checked
 
     def split(self, name: str) -> list["ReportingNode"]:
         reporter, index = self.reporter, self.node.index
@@ -155,11 +177,9 @@ class ReportingNode:
             children = self.node.split(name)
         else:
             number = find_name(name, reporter.names)
-            best = reporter.best_test(number) if isinstance(imposed, str) else (imposed,)
-            if best is None:
-                raise LeafruleError(f"no test of {name!r} divides the examples at that node")
-            children = reporter.builder.impose(self.node, partial(best[0].put, number=number))
+            children = reporter.builder.impose(self.node, partial(imposed.put, number=number))
             reporter.by_hand.append(index)
+        reporter.current = None
         test = read_test(reporter.builder.table, index, reporter.attributes)
         assert test is not None
         places = range(children[0].index, children[-1].index + 1)

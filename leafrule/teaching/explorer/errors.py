@@ -47,12 +47,12 @@ class Subtrees:
             yield DecisionTree(tree, False, False, costs, False)
 
 
-def _folds(recording: Recording) -> Iterator[tuple[Subject, Steerer | None, Ints]]:
+def _folds(recording: Recording, is_afresh: bool) -> Iterator[tuple[Subject, Steerer | None, Ints]]:
     """What each fold learns from, with a person's edits, and the rows that it holds out."""
     subject, edits = recording.subject, recording.edits
     for fold in range(subject.folds.count):
         training, rows = subject.folds.split(subject.training, fold)
-        part = evolve(subject, training=training)
+        part = subject.afresh(training) if is_afresh else evolve(subject, training=training)
         yield part, Steerer(part, edits, recording.tests) if edits else None, rows
 
 
@@ -75,7 +75,7 @@ def _worded(subject: Subject, figure: float) -> str:
 def record(recording: Recording) -> tuple[list[str], int]:
     """A tree's leaves and its two scores; and the folds in which all of its edits were made."""
     subject, held_out, faithful = recording.subject, [], 0
-    for part, steerer, rows in _folds(recording):
+    for part, steerer, rows in _folds(recording, is_afresh=True):
         held_out.append(_tested(subject, part.learn(steerer), rows))
         faithful += steerer is not None and len(steerer.done) == len(recording.edits)
     errors = _error([_tested(subject, recording.model)]), _error(held_out)
@@ -103,7 +103,7 @@ def sizes(recording: Recording) -> Fields:
     falling = _thinned(whole.sizes)[::-1]
     trained = [_error([_tested(subject, x)]) for x in whole.models(falling, subject.costs)]
     by_fold = []
-    for part, steerer, rows in _folds(recording):
+    for part, steerer, rows in _folds(recording, is_afresh=False):  # Each is grown as far.
         models = Subtrees(part.grow(steerer)).models(falling, subject.costs)
         by_fold.append([_tested(subject, model, rows) for model in models])
     validated = list(map(_error, zip(*by_fold, strict=True)))

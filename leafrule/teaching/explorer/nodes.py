@@ -77,7 +77,7 @@ def working(recording: Recording, node: GrownNode) -> Fields:
 
 def _narrated(subject: Subject, step: Step) -> tuple[dict[str, Fields], Fields]:
     """The blocks of `leafrule gain`, dealt out: each attribute's, by name, and the node's own."""
-    narrator = Narrator(subject.examples.target.values, subject.algorithm())
+    narrator = Narrator(subject.examples.target.values, subject.algorithm)
     _, *blocks, verdict = narrator.step(step)
     words = {"opening": blocks[:1], "measures": [], "remarks": [], "verdict": verdict}
     if not step.scored:
@@ -149,7 +149,7 @@ def cuts(recording: Recording, node: GrownNode, column: int) -> Fields:
     rows, found = _visit(recording, node, lambda x: (x.rows(), x.score().cuts(attribute.name)))
     known = [(cells[row], subject.colour_of(row), weight) for row, weight in rows]
     known = [each for each in known if each[0] == each[0]]
-    axis, algorithm = Axis.around(attribute, (each[0] for each in known)), subject.algorithm()
+    axis, algorithm = Axis.around(attribute, (each[0] for each in known)), subject.algorithm
     test = recording.tests.get(node.branches)
     own = (
         test.threshold

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import permutations
 from pathlib import PurePath
-from threading import Lock
 
 from decision_tree_class import EPSILON
 from example_class import LeafruleError
@@ -32,15 +31,13 @@ class Explorer:
         self.subject, self._learners = subject, Recording(subject, ())
         self._edited = lru_cache(_TREES_KEPT)(lambda edits: Recording(subject, edits))
         self._record = lru_cache(_TREES_KEPT)(errors.record)
-        self._sizes = lru_cache(_TREES_KEPT)(errors.sizes)
-        self._validating = Lock()  # A question that is asked twice is then worked out once.
         self._questions: dict[str, Callable[..., Fields]] = {
             "about": lambda _: self._about(),
             "lesson": Recording.fields,
             "node/N": lambda tree, node: nodes.working(tree, _node(tree, node)),
             "cuts/N/N": self._cuts,
             "scores": self._scores,
-            "sizes": self._validated_sizes,
+            "sizes": lru_cache(_TREES_KEPT)(errors.sizes),
             "regions/N/N": lambda _, x, y: regions(subject, self._number(x), self._number(y)),
             "row/N": self._row,
             "coin": lambda _: asides.coin(),
@@ -61,9 +58,11 @@ class Explorer:
         numbers = sorted(subject.training.rankings, key=lambda column: -worths[column])
         rows = subject.shown_rows if len(examples) <= MOST_DOTS else ()
         sizes = counted(len(examples), "row"), counted(len(examples.attributes), "attribute")
+        weighted = ["nodes count rows by their class's weight"] * bool(subject.options.class_weight)
         return {
-            "summary": " · ".join((LEARNERS[subject.algorithm_name].title, *sizes)),
+            "summary": " · ".join((LEARNERS[subject.algorithm_name].title, *sizes, *weighted)),
             "target": examples.target.name,
+            "hasClasses": examples.target.is_nominal,
             "names": subject.colouring.names,
             "colours": subject.colouring.colours,
             "dots": sorted(((row, subject.colour_of(row)) for row in rows), key=lambda x: x[1]),
@@ -82,13 +81,8 @@ class Explorer:
         return nodes.cuts(tree, node, self._number(column))
 
     def _scores(self, tree: Recording) -> Fields:
-        with self._validating:
-            own = self._record(tree) if tree.edits else None
-            return errors.scoreboard(self.subject, self._record(self._learners)[0], own)
-
-    def _validated_sizes(self, tree: Recording) -> Fields:
-        with self._validating:
-            return self._sizes(tree)
+        own = self._record(tree) if tree.edits else None
+        return errors.scoreboard(self.subject, self._record(self._learners)[0], own)
 
     def _row(self, tree: Recording, number: int) -> Fields:
         if not 1 <= number <= len(self.subject.examples):

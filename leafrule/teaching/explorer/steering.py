@@ -83,7 +83,7 @@ class Steerer:
         below, above = map(self.subject.rows_in, scored.table_of(test))
         if min(below, above) < EPSILON:
             return None
-        if not self.subject.algorithm().limits.two_way:
+        if not self.subject.algorithm.limits.two_way:
             return test
         training = self.subject.training
         number = training.examples.position_of(test.attribute.name)

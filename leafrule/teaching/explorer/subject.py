@@ -1,11 +1,12 @@
 """The table and the learner that are being explored."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import cached_property
 from random import Random
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from leafrule.judging.folds import Folds
 from leafrule.models.tree.model import DecisionTree
@@ -13,10 +14,9 @@ from leafrule.teaching.explorer.scales import Colouring
 from leafrule.teaching.sums import rows_in
 from leafrule_engine.algorithms import TreeOptions, algorithm_for
 from leafrule_engine.columns.training import TrainingSet
-from leafrule_engine.criteria import Criterion
 from leafrule_engine.data.example_set import ExampleSet
 from leafrule_engine.data.text import as_text
-from leafrule_engine.events import Figures, Listener
+from leafrule_engine.events import Figures, Listener, Unscored
 from leafrule_engine.growth import Algorithm
 from leafrule_engine.pruning.base import GrownTree, Pruner
 from leafrule_engine.tree.statistics import best_class
@@ -43,36 +43,39 @@ class Subject:
     algorithm_name: str
     options: TreeOptions
     folds: Folds
+    algorithm: Algorithm = field()  # Kept, as CART may cross-validate to put its parts together.
+
+    @algorithm.default
+    def _put_together(self) -> Algorithm:
+        return algorithm_for(self.algorithm_name, self.options, self.training)
 
     @property
     def examples(self) -> ExampleSet:
         return self.training.examples
 
-    def algorithm(self) -> Algorithm:
-        """A new one for each tree, as a random splitter's dice must start afresh."""
-        return algorithm_for(self.algorithm_name, self.options, self.training)
+    def afresh(self, training: TrainingSet) -> "Subject":
+        """For other rows, with nothing that was settled by looking at these."""
+        return Subject(self.title, training, self.algorithm_name, self.options, self.folds)
 
     def learn(
         self, listener: Listener | None = None, look: Callable[[GrownTree], None] = lambda _: None
     ) -> DecisionTree:
         """`look` is shown the tree between growing and pruning."""
-        algorithm = self.algorithm()
-        pruners = _Onlooker(look), *algorithm.pruners
-        return DecisionTree.grow(self.training, evolve(algorithm, pruners=pruners), listener)
+        return self._run(listener, _Onlooker(look), *self.algorithm.pruners)
 
     def grow(self, listener: Listener | None = None) -> GrownTree:
         """Without any pruning."""
         grown: list[GrownTree] = []
-        algorithm = evolve(self.algorithm(), pruners=(_Onlooker(grown.append),))
-        DecisionTree.grow(self.training, algorithm, listener)
+        self._run(listener, _Onlooker(grown.append))
         return grown[0]
 
-    def rows_in(self, figures: Figures) -> float:
-        return rows_in(self._criterion, figures)
+    def _run(self, listener: Listener | None, *pruners: Pruner) -> DecisionTree:
+        splitter = deepcopy(self.algorithm.splitter)  # A random one must throw the same dice again.
+        algorithm = evolve(self.algorithm, splitter=splitter, pruners=pruners)
+        return DecisionTree.grow(self.training, algorithm, Unscored(listener) if listener else None)
 
-    @cached_property
-    def _criterion(self) -> Criterion:
-        return self.algorithm().splitter.criterion
+    def rows_in(self, figures: Figures) -> float:
+        return rows_in(self.algorithm.splitter.criterion, figures)
 
     @cached_property
     def costs(self) -> tuple[float, ...]:

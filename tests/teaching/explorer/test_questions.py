@@ -112,7 +112,7 @@ def test_the_restaurants_rows_go_down_the_textbooks_tree(explorer, sample):
 @pytest.mark.parametrize("options", [[], ["--algorithm", "cart"], ["--target", "sepallength"]])
 def test_the_gain_at_each_cut_is_that_of_its_two_sides(explorer, sample, options):
     own = explorer(sample("iris"), *options)
-    examples, criterion = own.subject.examples, own.subject.algorithm().splitter.criterion
+    examples, criterion = own.subject.examples, own.subject.algorithm.splitter.criterion
 
     def figures(labels):
         if examples.target.is_nominal:
@@ -284,3 +284,10 @@ def test_the_file_says_that_it_holds_the_rows_and_names_stay_text(run, write):
 )
 def test_refusals(refused, sample, options, message):
     assert message in refused("explore", sample("iris"), *options)
+
+
+def test_a_listener_that_asks_too_late_is_refused(explorer, sample):
+    events = []
+    explorer(sample("tennis")).subject.learn(events.append)
+    with pytest.raises(LeafruleError, match="before the learner moves on"):
+        events[0].score()

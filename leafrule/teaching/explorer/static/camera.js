@@ -3,18 +3,18 @@
 const MARGIN = 14;
 const MOST_SCALE = 2.6;
 const camera = { x: 0, y: 0, scale: 1, isByHand: false, layout: null };
+const view = {}; // Measured only when it changes, as measuring makes the browser lay the page out.
 
-function viewSize() {
+function measureView() {
   const { width, height } = byId("tree").getBoundingClientRect();
-  return { width: width - 2 * MARGIN, height: height - 2 * MARGIN };
+  const typeScale = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+  const readable = width < 500 ? LEGIBLE : READABLE * typeScale;
+  Object.assign(view, { width: width - 2 * MARGIN, height: height - 2 * MARGIN, typeScale, readable });
 }
 
-const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-const readableScale = () => (viewSize().width < 500 ? LEGIBLE : READABLE * rem());
-
 function scaleToFit(layout) {
-  const { width, height } = viewSize();
-  return Math.min(MOST_SCALE * rem(), width / layout.width, height / layout.height);
+  const { width, height } = view;
+  return Math.min(MOST_SCALE * view.typeScale, width / layout.width, height / layout.height);
 }
 
 function moveCamera(change, glides = true) {
@@ -27,9 +27,9 @@ function moveCamera(change, glides = true) {
 /** All of the tree if it can be read so, or if it `mustFit`; otherwise the part around a node. */
 function aimCamera(node, mustFit) {
   const { layout } = camera;
-  const { width, height } = viewSize();
+  const { width, height } = view;
   const { x, y } = layout.places.get(node);
-  const fitting = Math.max(scaleToFit(layout), mustFit ? 0 : readableScale() * 0.9);
+  const fitting = Math.max(scaleToFit(layout), mustFit ? 0 : view.readable * 0.9);
   const scale = camera.isByHand ? camera.scale : fitting;
   const isWithin = (place, room) => place > 0 && place < room;
   const isSeen =
@@ -66,23 +66,23 @@ function zoom(factor, point) {
 }
 
 /** One finger or the mouse pans, and two fingers or the wheel zoom. */
-function followPointers(view) {
+function followPointers(element) {
   const pointers = new Map();
   const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-  view.addEventListener("pointerdown", (event) => pointers.set(event.pointerId, event));
+  element.addEventListener("pointerdown", (event) => pointers.set(event.pointerId, event));
   for (const name of ["pointerup", "pointercancel"]) {
     window.addEventListener(name, (event) => pointers.delete(event.pointerId));
   }
-  view.addEventListener("pointermove", (event) => {
+  element.addEventListener("pointermove", (event) => {
     const before = pointers.get(event.pointerId);
-    if (!before || (!view.hasPointerCapture(event.pointerId) && distance(before, event) < 5)) return;
-    view.setPointerCapture(event.pointerId); // Only now, or a click would miss its node.
+    if (!before || (!element.hasPointerCapture(event.pointerId) && distance(before, event) < 5)) return;
+    element.setPointerCapture(event.pointerId); // Only now, or a click would miss its node.
     const other = [...pointers.values()].find((each) => each !== before);
     if (other) zoom(distance(event, other) / (distance(before, other) || 1), other);
     else pan(event.clientX - before.clientX, event.clientY - before.clientY, false);
     pointers.set(event.pointerId, event);
   });
-  view.addEventListener("wheel", (event) => {
+  element.addEventListener("wheel", (event) => {
     event.preventDefault();
     zoom(Math.exp(-event.deltaY / 500), event);
   });

@@ -1,7 +1,7 @@
 // A number at one node: a histogram by class above the gain at every cut, and a threshold to drag.
 
-function histogram({ axis, bars, counts }) {
-  const frame = plot({ name: "", ticks: [] }, counts, 118, 6);
+function histogram({ axis, bars, counts }, margin) {
+  const frame = plot({ name: "", ticks: [] }, counts, 112, margin, 6);
   const { x, y } = frame;
   const stacks = bars.map(([left, right, parts]) =>
     parts.map(([colour, low, high]) => {
@@ -18,15 +18,16 @@ function histogram({ axis, bars, counts }) {
 async function cutsPlot(node, column, onchoose) {
   const found = await ask("cuts", node, column);
   const { cuts, axis } = found;
-  const rows = histogram(found);
-  const gains = plot(axis, found.gains, 140);
+  const margin = roomFor(found.counts, found.gains);
+  const rows = histogram(found, margin);
+  const gains = plot(axis, found.gains, 136, margin);
   const typed = html("input", { id: "threshold", "aria-label": "Threshold", size: 8, required: true });
   const onsubmit = (event) => {
     event.preventDefault();
     onchoose(typed.value);
   };
   const form = onchoose && html("form", { class: "controls", onsubmit }, `${axis.name} ≤`, typed, html("button", { id: "use-threshold" }, "Use"));
-  if (!cuts.length) return [rows.element, quiet("No cut of this number has big enough branches."), form];
+  if (!cuts.length) return [form, quiet("No cut of this number has big enough branches."), rows.element];
   draw(gains, curve(gains, cuts.map((cut) => [cut.place, cut.height]), "second"));
   const [onRows, onGains] = [cursor(rows), cursor(gains, "second")];
   const words = html("p", { class: "cut" });
@@ -41,5 +42,5 @@ async function cutsPlot(node, column, onchoose) {
   const input = slider(id, "Cut", cuts.map((cut) => cut.place), found.start, [rows, gains], onmove, ondrop);
   input.addEventListener("pointerup", ondrop);
   input.addEventListener("keydown", (event) => event.key === "Enter" && ondrop());
-  return [rows.element, gains.element, input, words, form];
+  return [form, words, rows.element, gains.element, input];
 }

@@ -65,6 +65,36 @@ async function askWith(edits, ...question) {
 
 const ask = (...question) => askWith(app.edits, ...question);
 
+const queues = {};
+
+/** One question of a kind at a time, and only if it `isWanted` by then, so that none pile up. */
+function askInTurn(isWanted, kind, ...numbers) {
+  const { lesson } = app;
+  const whenFree = () => {
+    if (app.lesson !== lesson || !isWanted()) throw new Error("");
+    return ask(kind, ...numbers);
+  };
+  return (queues[kind] = Promise.allSettled([queues[kind]]).then(whenFree));
+}
+
+/** The selected node's working. The next step's is fetched meanwhile, to be ready at once. */
+async function askSelectedNode(node) {
+  const { lesson } = app;
+  const upcoming = () => lesson.steps[app.step + 1]?.node;
+  const known = (lesson.workings ??= new Map());
+  const load = async (each) => {
+    const isWanted = () => each === app.selected || each === upcoming();
+    if (!known.has(each)) known.set(each, await askInTurn(isWanted, "node", each));
+    return known.get(each);
+  };
+  const working = await load(node);
+  if (upcoming() !== undefined) load(upcoming()).catch(() => {}); // It will be asked for again.
+  return working;
+}
+
+/** A cross-validation is slow, so each tree's is remembered. */
+const askValidated = (kind) => (app.lesson[kind] ??= askInTurn(() => true, kind));
+
 function complain(error) {
   byId("problem").textContent = error ? error.message : "";
   byId("problem").hidden = !error;

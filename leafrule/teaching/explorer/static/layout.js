@@ -64,10 +64,9 @@ function opened(shape, focus, hasRoom, tries) {
 
 function layOut(shape, focus, isUnfolded) {
   const whole = arranged(shape, opened(shape, focus, () => true, MOST_CARDS));
-  const readable = readableScale();
+  const { width, height, readable } = view;
   if (isUnfolded || scaleToFit(whole) >= readable * 0.9) return whole;
   const least = arranged(shape, new Set(shape.ancestry(focus)));
-  const { width, height } = viewSize();
   const hasRoom = (open) => {
     const tried = arranged(shape, open);
     const fitsAcross = tried.width <= Math.max(least.width, width / readable);

@@ -64,8 +64,8 @@ function say(phase, words) {
   byId("words").textContent = words;
 }
 
-/** Show the tree at a step, with that step's node selected unless another is given. */
-function showStep(wanted, selected) {
+/** Move to a step, with its node selected unless another is given. The caller draws the tree. */
+function setStep(wanted, selected) {
   app.step = clamp(wanted, 0, lastStep());
   const { kind, node, text } = app.lesson.steps[app.step];
   app.shape = Shape.atStep(app.step).survey();
@@ -73,11 +73,10 @@ function showStep(wanted, selected) {
   say(PHASES[kind] ?? "Pruning", text);
   filled(byId("step"), { max: lastStep(), "aria-valuetext": text }, []).value = app.step;
   byId("count").textContent = `${app.step} / ${lastStep()}`;
-  drawTree();
 }
 
 function goTo(step) {
-  showStep(step);
+  setStep(step);
   openTab(app.tab === "own" || app.tab === "coin" ? app.tab : "working");
 }
 

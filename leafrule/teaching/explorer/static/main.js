@@ -12,9 +12,10 @@ function openTab(tab) {
   if (before !== tab) {
     camera.isByHand = false;
     byId("panel").scrollTop = 0;
+    measureView();
   }
-  if (before !== tab && (before === "size" || before === "row")) showStep(app.step, app.selected);
-  else drawTree();
+  if (before !== tab && (before === "size" || before === "row")) setStep(app.step, app.selected);
+  drawTree();
   complain(null);
   fillLater(byId("panel"), PANELS[tab]());
 }
@@ -36,6 +37,7 @@ const ACTIONS = {
   unfold: () => {
     byId("unfold").setAttribute("aria-pressed", byId("unfold").getAttribute("aria-pressed") !== "true");
     drawTree();
+    fitTree();
   },
 };
 
@@ -62,14 +64,18 @@ function listen() {
   for (const button of document.querySelectorAll("nav button")) {
     button.addEventListener("click", () => {
       pause();
-      if (button.dataset.tab === "own" && app.step === 0) showStep(lastStep());
+      if (button.dataset.tab === "own" && app.step === 0) setStep(lastStep());
       openTab(button.dataset.tab);
     });
   }
   byId("step").addEventListener("input", (event) => stepTo(Number(event.target.value)));
   document.addEventListener("keydown", onKey);
   followPointers(byId("tree"));
-  new ResizeObserver(drawTree).observe(byId("view"));
+  window.addEventListener("beforeunload", (event) => hasUnsavedEdits() && event.preventDefault());
+  new ResizeObserver(() => {
+    measureView();
+    drawTree();
+  }).observe(byId("view"));
 }
 
 async function start() {
@@ -79,6 +85,7 @@ async function start() {
   const keys = names.map((name, place) => html("li", {}, swatch(place), name));
   filled(byId("legend"), { class: names.length > 8 && "long" }, [html("li", {}, html("b", {}, target)), keys]);
   filled(byId("notice"), {}, [notice]).hidden = !notice;
+  measureView();
   goTo(0);
   listen();
 }

@@ -15,7 +15,7 @@ async function relearn(edits, at) {
   for (const branch of at) way.unshift(app.lesson.nodes[way[0]]?.children?.[branch]);
   const { parents } = Shape.atStep(lastStep()).survey();
   forgetTree();
-  showStep(lastStep(), way.find((node) => parents.has(node)));
+  setStep(lastStep(), way.find((node) => parents.has(node)));
   openTab("own");
 }
 
@@ -23,21 +23,26 @@ function undo() {
   if (app.edits.length) relearn(app.edits.slice(0, -1), app.edits.at(-1).at);
 }
 
+let savedEdits = null;
+const hasUnsavedEdits = () => app.edits.length > 0 && app.edits !== savedEdits;
+
 async function saveModel() {
+  const { edits } = app;
   const { name, text } = await ask("model");
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   html("a", { href, download: name }).click();
+  savedEdits = edits;
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 async function scoreboard() {
-  const { rows, notes } = await ask("scores");
+  const { rows, notes } = await askValidated("scores");
   return [html("div", { id: "scores" }, table(rows)), notes.map(quiet)];
 }
 
 async function nodeEditor() {
   const node = app.selected;
-  const working = await ask("node", node);
+  const working = await askSelectedNode(node);
   const edit = (change) => relearn([...app.edits, { at: working.at, ...change }], working.at);
   const { options } = working;
   const plots = html("div");

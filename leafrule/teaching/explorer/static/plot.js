@@ -2,10 +2,11 @@
 
 const PLOT = { width: 420, left: 54, right: 14, top: 24, bottom: 42 };
 
+const roomFor = (...axes) =>
+  Math.max(PLOT.left, ...axes.flatMap(({ ticks }) => ticks.map(([, text]) => 12 + 8 * text.length)));
+
 /** An axis is a name and some ticks. Marks go in `marks`, and `x` and `y` say where. */
-function plot(across, up, height = 250, bottom = PLOT.bottom) {
-  const longest = Math.max(0, ...up.ticks.map(([, text]) => text.length));
-  const left = Math.max(PLOT.left, 12 + 7.5 * longest);
+function plot(across, up, height, left = roomFor(up), bottom = PLOT.bottom) {
   const x = (share) => left + share * (PLOT.width - left - PLOT.right);
   const y = (share) => height - bottom - share * (height - bottom - PLOT.top);
   const marks = svg("g");

@@ -6,8 +6,9 @@ async function rowStory() {
   const row = followedRow;
   const story = await ask("row", row);
   if (app.tab === "row" && row === followedRow) {
-    showStep(lastStep(), story.leaf);
+    setStep(lastStep(), story.leaf);
     say(`Row ${row}`, story.outcome);
+    drawTree();
   }
   const turns = story.turns.map(([value, branch]) => html("li", {}, html("b", {}, value), html("span", {}, branch)));
   return [

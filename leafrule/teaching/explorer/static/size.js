@@ -61,7 +61,7 @@ function regionsChooser() {
 async function sizePanel() {
   const { lesson } = app;
   byId("panel").replaceChildren(quiet("Cross-validating…"));
-  const found = await ask("sizes");
+  const found = await askValidated("sizes");
   if (app.tab !== "size" || app.lesson !== lesson) return [];
   const { sizes } = found;
   const frame = plot(found.across, found.up, 380);

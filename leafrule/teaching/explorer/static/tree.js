@@ -5,11 +5,12 @@ const MOST_NUMBERED = 16; // With more rows, a dot is too small for its number.
 const cards = new Map(); // Elements are kept from step to step, so that they can glide.
 const edges = new Map();
 const dots = new Map();
+const typeface = getComputedStyle(document.body).fontFamily;
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** Text in the largest type that fits, down to three quarters of `size`, and then cut short. */
 function fitted(text, size, room, attributes) {
-  ruler.font = `600 ${size}px ${getComputedStyle(document.body).fontFamily}`;
+  ruler.font = `600 ${size}px ${typeface}`;
   const widthOf = (part) => ruler.measureText(part).width;
   const shrink = clamp(room / widthOf(text), 0.75, 1);
   let shown = text.slice(0, 60);
@@ -23,9 +24,10 @@ function drawTree() {
   const layout = (camera.layout = layOut(shape, selected, isUnfolded));
   const way = new Set(app.tab === "size" ? [] : shape.ancestry(selected));
   const nodes = [...layout.places.keys()];
-  keep(cards, nodes, "cards", newCard, (card, node) => drawCard(card, node, layout, way));
+  const trays = dealDots(layout);
+  keep(cards, nodes, "cards", newCard, (card, node) => drawCard(card, node, layout, way, trays.has(node)));
   keep(edges, nodes.slice(1), "edges", () => svg("path"), (edge, node) => drawEdge(edge, node, layout, way));
-  drawDots(layout);
+  drawDots(layout, trays);
   const isFolded = nodes.some((node) => shape.tester(node) && !layout.open.has(node));
   byId("unfold").hidden = app.tab === "size" || !(isUnfolded || isFolded);
   aimCamera(selected, app.tab === "size");
@@ -51,12 +53,12 @@ function newCard(node) {
 
 function select(node) {
   pause();
-  if (app.tab === "size") showStep(app.lesson.steps.findIndex((x) => x.node === node && x.kind !== "start"));
+  if (app.tab === "size") setStep(app.lesson.steps.findIndex((x) => x.node === node && x.kind !== "start"));
   app.selected = node;
   openTab(app.tab === "own" ? "own" : "working");
 }
 
-function drawCard(card, node, layout, way) {
+function drawCard(card, node, layout, way, hasDots) {
   const { shape } = app;
   const [look, tester, { x, y }] = [shape.look(node), shape.tester(node), layout.places.get(node)];
   const isFolded = tester && !layout.open.has(node);
@@ -69,8 +71,7 @@ function drawCard(card, node, layout, way) {
   card.setAttribute("class", ["card", kind, ...Object.keys(marks).filter((name) => marks[name])].join(" "));
   card.style.transform = `translate(${x}px, ${y}px)`;
   card.style.setProperty("--colour", colourOf(look.colour));
-  const hasDots = app.about.dots.length && (!tester || isFolded);
-  const drawn = JSON.stringify([title, note, number, edge, look.rows, look.shares, hasDots]);
+  const drawn = JSON.stringify([title, look.label, note, number, edge, look.rows, look.shares, hasDots]);
   if (card.drawn === drawn) return;
   card.drawn = drawn;
   const box = { x: -CARD.width / 2, width: CARD.width, height: CARD.height, rx: 10 };
@@ -83,6 +84,7 @@ function drawCard(card, node, layout, way) {
     fitted(edge, 16, CARD.across - 6, { class: "answer", y: -8 }),
     fitted(title, 18, TRAY.width, { class: "title", y: 21 }),
     !hasDots && shareBar(look.shares),
+    !hasDots && !app.about.hasClasses && kind !== "leaf" && fitted(`mean ${look.label}`, 13, 112, { class: "mean", y: 52 }),
     svg("text", { class: "rows", y: 79 }, number && svg("tspan", {}, `#${number} · `), look.rows),
     note && svg("text", { class: "note", y: CARD.height + 26 }, note),
   ]);
@@ -109,7 +111,7 @@ function drawEdge(edge, node, { places }, way) {
 }
 
 /** Each row sits in the last card on its way, with the other rows of its colour. */
-function drawDots({ places, open }) {
+function dealDots({ open }) {
   const trays = new Map();
   for (const dot of app.about.dots) {
     let node = 0;
@@ -117,6 +119,10 @@ function drawDots({ places, open }) {
     if (!trays.has(node)) trays.set(node, []);
     trays.get(node).push(dot);
   }
+  return trays;
+}
+
+function drawDots({ places }, trays) {
   const isNumbered = app.about.dots.length <= MOST_NUMBERED;
   for (const [node, rows] of trays) {
     const { lines, columns, pitch } = grid(rows.length, isNumbered ? 20 : 13);
@@ -125,7 +131,8 @@ function drawDots({ places, open }) {
       const across = x + (Math.floor(n / lines) - (columns - 1) / 2) * pitch;
       const down = y + TRAY.top + TRAY.height / 2 + ((n % lines) - (lines - 1) / 2) * pitch;
       const dot = dots.get(row) ?? newDot(row, colour, isNumbered);
-      dot.style.transform = `translate(${across}px, ${down}px) scale(${pitch / 20})`;
+      const transform = `translate(${across}px, ${down}px) scale(${pitch / 20})`;
+      if (dot.drawn !== transform) dot.style.transform = dot.drawn = transform;
       dot.classList.toggle("followed", app.tab === "row" && row === followedRow - 1);
       if (!dots.has(row)) dots.set(row, byId("dots").appendChild(dot));
     });
@@ -144,9 +151,10 @@ function grid(count, widest) {
 }
 
 function newDot(row, colour, isNumbered) {
-  const number = isNumbered && svg("text", { y: 4 }, row + 1);
+  const disc = { r: 9, fill: colourOf(colour) };
   const style = { transitionDelay: `${(row * 37) % 200}ms` }; // So that they flow, and do not jump as one.
-  return svg("g", { class: "dot", style }, svg("circle", { r: 9, fill: colourOf(colour) }), number);
+  if (!isNumbered) return svg("circle", { ...disc, class: "dot", style });
+  return svg("g", { class: "dot", style }, svg("circle", disc), svg("text", { y: 4 }, row + 1));
 }
 
 function forgetTree() {

@@ -1,6 +1,6 @@
 // The selected node's working: the verdict, the ranking, each attribute's sums, and the examples.
 
-const LONG_OPENING = 360; // Characters.
+const [LONG_PLACE, LONG_OPENING] = [70, 360]; // Characters.
 let areExamplesOpen = false;
 
 function placeHeading(working) {
@@ -8,14 +8,14 @@ function placeHeading(working) {
   const tester = shape.testers.get(selected) ?? selected;
   const isChanged = shape.looks.has(selected) || tester !== selected;
   return [
-    html("h2", {}, working.place),
+    html("h2", { class: working.place.length > LONG_PLACE && "long" }, working.place),
     isChanged && quiet("Pruning has raised a branch here. This is the node as it was grown."),
   ];
 }
 
 async function workingPanel() {
   const node = app.selected;
-  const working = await ask("node", node);
+  const working = await askSelectedNode(node);
   const isWaiting = !app.shape.tester(node) && !app.shape.leaves.has(node);
   const examples = html(
     "details",
