@@ -156,8 +156,8 @@ def _culprits(audit: Audit) -> Iterator[Block]:
         for x in audit.culprits
     ]
     yield Table([header, *shares], ">>><")
-    if audit.footnotes:
-        yield Sums(audit.footnotes)
+    # A scorecard's footnotes end in a table, which must keep its layout.
+    yield from [Sums(audit.footnotes)] if audit.adds_points and audit.footnotes else audit.footnotes
 
 
 def audit_page(audit: Audit) -> str:

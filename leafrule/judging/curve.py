@@ -103,7 +103,7 @@ def sweep_curve(
 
 def _row_cost(examples: ExampleSet, options: dict[str, Any]) -> int:
     """Roughly, in cells. A test of a many-valued column makes a node for every value."""
-    cost = 8 + len(examples.attributes) + len(examples.target.values)
+    cost = 24 + len(examples.attributes) + len(examples.target.values)
     if options["algorithm"] == "cart":  # Each fit is itself cross-validated.
         return cost * (1 if options.get("unpruned") else 8)
     cost += max((len(each.values) for each in examples.attributes), default=0) // 40

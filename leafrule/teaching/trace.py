@@ -32,6 +32,7 @@ from leafrule_engine.tree.statistics import best_class
 
 MOST_NODES = 200  # Unless more are asked for.
 _MOST_BRANCHES = 15_000  # Of all the tests that were scored, which a wide table soon reaches.
+_MOST_CELLS_SIZED = 200_000  # Sizing takes a whole fit, which a larger table gets only if asked.
 
 
 @define(eq=False)
@@ -148,7 +149,10 @@ def trace_steps(
     with suppress(_HeardEnoughError):
         tree = DecisionTree.grow(training, algorithm, _Excerpt(trace, len(where), nodes), choices)
         return trace, None if where else tree
-    if any(isinstance(each, CostComplexityPruner) for each in algorithm.pruners):
+    examples = training.examples
+    cells = len(examples) * (len(examples.attributes) + len(examples.target.values))
+    is_sized = any(isinstance(each, CostComplexityPruner) for each in algorithm.pruners)
+    if is_sized and (nodes or cells <= _MOST_CELLS_SIZED):
         _hear_size(training, algorithm, trace)
     return trace, None
 

@@ -54,10 +54,16 @@ class Narrator:
             yield from self.step(step)
         if trace.next_path is not None:
             where = shlex.join(each.in_full() for each in trace.next_path)
+            is_unsized = (
+                self.algorithm.limits.two_way and not trace.sized and not trace.steps[0].path
+            )
+            sized = ", with how the tree's size is chosen" * bool(
+                is_unsized and self.algorithm.pruners
+            )
             yield Heading("The other nodes")
             yield (
                 f"The working stops here, after {counted(len(trace.steps), 'node')}. --nodes N shows "
-                "more, and --where starts at any node. The next one is:"
+                f"more{sized}, and --where starts at any node. The next one is:"
             )
             yield Sums([f"--steps --where {where}"])
         if trace.sized:

@@ -1,7 +1,9 @@
 """Writes a model in any of the formats. Each writer returns its result; none prints."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import PurePath
+from typing import Any
 
 from attrs import frozen
 
@@ -10,6 +12,8 @@ from leafrule.models.base import Model, model_in
 from leafrule_engine.options import is_count, require
 
 DIALECT_NAMES = ("sqlite", "duckdb", "postgres", "mysql", "spark")
+DETAILS = ("counts", "entropy", "gini", "variance", "gain")
+_OF_PICTURES = ("depth", "details", "examples", "max_depth")
 
 
 @frozen(kw_only=True)
@@ -22,10 +26,15 @@ class Style:
     table: str = "examples"  # sql
     dialect: str | None = None  # sql. None is what SQLite and DuckDB both run.
     depth: int | None = None  # dot, svg and png: how many levels to draw.
+    details: Sequence[str] = ()  # Pictures: which of `DETAILS` each node shows.
+    examples: Any = None  # Pictures: examples, or their file, whose numbers each node lists.
+    max_depth: int | None = None  # Pictures: the learner's limit, at which a mixed leaf is marked.
 
     def __attrs_post_init__(self) -> None:
         require(self.top is None or is_count(self.top, 1), "top", self.top, "1 or more")
         require(self.depth is None or is_count(self.depth, 1), "depth", self.depth, "1 or more")
+        are_known = not isinstance(self.details, str) and set(self.details) <= set(DETAILS)
+        require(are_known, "details", self.details, "a list of some of " + ", ".join(DETAILS))
         dialects = "one of " + ", ".join(DIALECT_NAMES)
         require(self.dialect in (None, *DIALECT_NAMES), "dialect", self.dialect, dialects)
 
@@ -47,9 +56,9 @@ FORMATS = {
     "json": _Format("text", (".json",)),
     "sql": _Format("exports.sql", (".sql",), ("table", "dialect", "only_class")),
     "python": _Format("exports.program", (".py",), ("only_class",)),
-    "dot": _Format("graph", (".dot", ".gv"), ("depth",), needs_tree=True),
-    "svg": _Format("graph", (".svg",), ("depth",), needs_tree=True),
-    "png": _Format("graph", (".png",), ("depth",), needs_tree=True),
+    "dot": _Format("graph", (".dot", ".gv"), _OF_PICTURES, needs_tree=True),
+    "svg": _Format("graph", (".svg",), _OF_PICTURES, needs_tree=True),
+    "png": _Format("graph", (".png",), _OF_PICTURES, needs_tree=True),
     "html": _Format("page", (".html", ".htm")),
 }
 

@@ -1,25 +1,29 @@
 """A tree as a picture, laid out by Graphviz."""
 
+import html
+import re
 from collections.abc import Iterator
 from textwrap import wrap
+from typing import Any
 
 from attrs import field, frozen
 
 from leafrule.extras import require
-from leafrule.models.base import Model
 from leafrule.models.tree.model import DecisionTree
-from leafrule.wording import counted, percent
+from leafrule.wording import branch_label, counted
 from leafrule.writing import Style, render
+from leafrule.writing.fonts import check_fonts, fontconfig_silenced
 from leafrule.writing.markup import colour, escaped
+from leafrule.writing.node_text import NodeText, real_shares
 from leafrule_engine.tree.nodes import Node
 
 _MOST_TIPS = 48  # Leaves and cut-off subtrees in a picture whose depth is not given.
 _MOST_NODES = 2_000  # Whatever depth is asked for.
 _MOST_BRANCHES = 24
 _UPRIGHT_TIPS = 9  # A wider tree is drawn from left to right.
-_SHARES_NAMED = 3
 _BAR_WIDTH = 96
-_LINE_LENGTH, _MOST_LINES = 26, 4
+_LINE_LENGTH, _MOST_LINES, _LONGEST_WORD = 26, 4, 60
+_MOST_NOTE_LINES = 20  # Of a text that says how to read the tree, and so should be whole.
 _MOST_INCHES = 120
 
 
@@ -33,32 +37,39 @@ class Picture:
         return self.svg
 
 
-def picture(model: Model, depth: int | None = None) -> Picture:
-    """A tree's picture. In a notebook, leave the call as a cell's last line."""
-    return Picture(str(render(model, "svg", depth=depth)))
+def picture(model: Any, depth: int | None = None, **options: object) -> Picture:
+    """A model's or a fitted estimator's picture, with the options of the svg format.
+
+    In a notebook, leave the call as a cell's last line.
+    """
+    return Picture(str(render(model, "svg", depth=depth, **options)))
 
 
 def write_svg(tree: DecisionTree, style: Style) -> str:
-    return _drawn(tree, style, "svg").decode()
+    return drawn(write_dot(tree, style), "svg").decode()
 
 
 def write_png(tree: DecisionTree, style: Style) -> bytes:
-    return _drawn(tree, style, "png")
+    return drawn(write_dot(tree, style), "png")
 
 
-def _drawn(tree: DecisionTree, style: Style, kind: str) -> bytes:
-    graph = require("pygraphviz", "plot", "drawing a picture").AGraph(string=write_dot(tree, style))
+def drawn(dot: str, kind: str) -> bytes:
+    """As svg or png."""
+    graph = require("pygraphviz", "plot", "drawing a picture").AGraph(string=dot)
     if kind == "png":
         graph.graph_attr.update(dpi=110, size=f"{_MOST_INCHES},{_MOST_INCHES}")
-    return bytes(graph.draw(format=kind, prog="dot"))
+        check_fonts(html.unescape(dot))
+    with fontconfig_silenced():
+        return bytes(graph.draw(format=kind, prog="dot"))
 
 
 def write_dot(tree: DecisionTree, style: Style) -> str:
-    levels = _levels(tree, style.depth)
+    levels, words = _levels(tree, style.depth), NodeText.of(tree, style)
     depth, tips = len(levels) - 1, _tips(levels)
-    title = _text(f"Predicts {tree.target.name}. Figures are of the training rows.", 80)
+    notes = [f"Predicts {tree.target.name}. Figures are of the training rows."]
     if not all(node.is_leaf for node in levels[-1]):
-        title += f"<BR/>Cut at depth {depth}: a dashed box stands for a hidden subtree."
+        notes.append(f"Cut at depth {depth}: a dashed box stands for a hidden subtree.")
+    title = "<BR/>".join(_text(note, 100, _MOST_NOTE_LINES) for note in (*notes, *tree.footnotes()))
     lines = [
         f"graph [rankdir={'TB' if tips <= _UPRIGHT_TIPS else 'LR'}, ordering=out, nodesep=0.18, "
         f'ranksep=0.4, pad=0.15, labelloc=t, fontname="Helvetica", fontsize=11, label=<{title}>];',
@@ -67,7 +78,7 @@ def write_dot(tree: DecisionTree, style: Style) -> str:
     ]
     for level in levels:
         for node in level:
-            lines += _node_lines(tree, node, is_cut=node.depth == depth)
+            lines += _node_lines(words, node, is_cut=node.depth == depth)
     return "digraph tree {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
 
@@ -94,23 +105,22 @@ def _levels(tree: DecisionTree, depth: int | None) -> list[list[Node]]:
     return levels
 
 
-def _node_lines(tree: DecisionTree, node: Node, is_cut: bool) -> Iterator[str]:
-    rows = _small(counted(node.rows, "row"))
+def _node_lines(words: NodeText, node: Node, is_cut: bool) -> Iterator[str]:
+    tree = words.tree
     if (attribute := node.attribute) is None:
-        yield f"n{node.index} [shape=plain, label=<{_leaf_label(tree, node)}>];"
+        yield f"n{node.index} [shape=plain, label=<{_leaf_label(words, node)}>];"
     elif is_cut:
         hidden = _small(f"{counted(_leaves_under(tree, node), 'rule')} hidden")
-        label = f"<B>{_text(attribute.name)}</B><BR/>{rows}<BR/>{hidden}"
+        label = f"{_test_label(words, node, attribute.name)}<BR/>{hidden}"
         yield f'n{node.index} [style="rounded,dashed", label=<{label}>];'
     else:
-        yield f"n{node.index} [label=<<B>{_text(attribute.name)}</B><BR/>{rows}>];"
+        yield f"n{node.index} [label=<{_test_label(words, node, attribute.name)}>];"
         if (more := tree.tree.arrays["branches"][node.index] - _MOST_BRANCHES) > 0:
             label = _small(f"{counted(more, 'smaller branch')} hidden")
             yield f'm{node.index} [style="rounded,dashed", label=<{label}>];'
             yield f"n{node.index} -> m{node.index} [style=dashed];"
     if node.parent is not None and (condition := node.condition) is not None:
-        operator = "" if condition.attribute.is_nominal else f"{condition.operator} "
-        label = _text(operator + condition.operand)
+        label = _text(branch_label(condition), most_lines=_MOST_NOTE_LINES)
         yield f"n{node.parent.index} -> n{node.index} [label=<&#160;{label}&#160;>];"
 
 
@@ -126,35 +136,43 @@ def _leaves_under(tree: DecisionTree, node: Node) -> int:
     return int(rule[last] - rule[first] + 1)
 
 
-def _leaf_label(tree: DecisionTree, leaf: Node) -> str:
-    classes, shares = tree.target.values, leaf.shares
-    is_pure = leaf.rows > 0 and leaf.errors == 0
-    present = sorted(
-        (place for place, share in enumerate(shares) if share >= 0.005), key=lambda p: -shares[p]
-    )
-    bar = "".join(
-        f'<TD BGCOLOR="{colour(place)}" WIDTH="{max(1, round(_BAR_WIDTH * shares[place]))}" HEIGHT="8"></TD>'
-        for place in present or [0]
-    )
+def _test_label(words: NodeText, node: Node, name: str) -> str:
+    return "<BR/>".join([f"<B>{_text(name)}</B>", *map(_small, words.of_test(node))])
+
+
+def _leaf_label(words: NodeText, leaf: Node) -> str:
+    target, (first, *rest) = words.tree.target, map(_small, words.of_leaf(leaf))
     cells = [
         f"<B>{_text(leaf.label)}</B>",
-        _small(f"rule {leaf.number}, {counted(leaf.rows, 'row')}{', 100%' * is_pure}"),
-        f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR>{bar}</TR></TABLE>',
+        first,
+        *([_bar(leaf)] if target.is_nominal else ()),
+        *rest,
     ]
-    if not is_pure:
-        named = present[:_SHARES_NAMED]
-        cells += [_small(f"{percent(shares[place], 0)} {classes[place]}") for place in named]
-    tint = colour(classes.index(leaf.label), pale=True)
+    tint = colour(target.code_of(leaf.label) if target.is_nominal else 0, pale=True)
     body = "".join(f"<TR><TD>{cell}</TD></TR>" for cell in cells)
-    frame = f'BORDER="1" CELLBORDER="0" CELLSPACING="2" CELLPADDING="1" COLOR="#555555" BGCOLOR="{tint}"'
+    edge = (
+        'BORDER="3" COLOR="#D55E00"' if words.is_cut_short(leaf) else 'BORDER="1" COLOR="#555555"'
+    )
+    frame = f'{edge} CELLBORDER="0" CELLSPACING="2" CELLPADDING="1" BGCOLOR="{tint}"'
     return f"<TABLE {frame}>{body}</TABLE>"
 
 
+def _bar(leaf: Node) -> str:
+    parts = "".join(
+        f'<TD BGCOLOR="{colour(place)}" WIDTH="{max(1, round(_BAR_WIDTH * share))}" HEIGHT="8"></TD>'
+        for place, share in real_shares(leaf).items()
+    )
+    return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR>{parts}</TR></TABLE>'
+
+
 def _small(text: str) -> str:
-    return f'<FONT POINT-SIZE="10">{_text(text, 36)}</FONT>'
+    return f'<FONT POINT-SIZE="10">{_text(text, 36, _MOST_NOTE_LINES)}</FONT>'
 
 
-def _text(text: str, width: int = _LINE_LENGTH) -> str:
+def _text(text: str, width: int = _LINE_LENGTH, most_lines: int = _MOST_LINES) -> str:
     """Users' text inside a label. Even here, Graphviz gives a backslash a meaning."""
-    lines = wrap(text, width, max_lines=_MOST_LINES, placeholder="...") or ["\u00a0"]
+    text = re.sub(rf"(\S{{{_LONGEST_WORD}}})\S{{4,}}", r"\1...", text)
+    lines = wrap(text, width, break_long_words=False, break_on_hyphens=False) or ["\u00a0"]
+    if len(lines) > most_lines:
+        lines[most_lines - 1 :] = [f"{lines[most_lines - 1]}..."]
     return "<BR/>".join(escaped(line).replace("\\", "\\\\").replace("]", "&#93;") for line in lines)

@@ -54,9 +54,7 @@ def _about(model: Model) -> str:
 
 
 def _badge(label: str, model: Model) -> str:
-    if not model.target.is_nominal:
-        return f"<b>{escaped(label)}</b>"
-    place = model.target.code_of(label)
+    place = model.target.code_of(label) if model.target.is_nominal else 0
     style = f"border-color:{colour(place)};background:{colour(place, pale=True)};color:#1c1c1c"
     return f'<span class="class" style="{style}">{escaped(label)}</span>'
 

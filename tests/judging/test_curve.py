@@ -75,7 +75,7 @@ def test_a_number_has_squared_errors(ok, sample):
 
 
 def test_a_sample_is_stated_and_can_be_overruled(run, sample, monkeypatch):
-    monkeypatch.setattr(curve, "_MOST_WORK", 4_000)
+    monkeypatch.setattr(curve, "_MOST_WORK", 8_000)
     command = ("curve", sample("homes"), "--values", 5)
     assert "on a sample of 125 of the 400 rows" in run(*command).out
     assert "--sample 400 takes every row" in run(*command).err

@@ -6,8 +6,9 @@ from typing import Any
 from attrs import fields
 
 from leafrule.cli.options import given
+from leafrule.cli.options.paths import protect
 from leafrule.models.base import Model
-from leafrule.writing import DIALECT_NAMES, FORMATS, Style, check_format, format_for
+from leafrule.writing import DETAILS, DIALECT_NAMES, FORMATS, Style, check_format, format_for
 
 
 def add_writing(parser: ArgumentParser) -> None:
@@ -26,12 +27,19 @@ def add_writing(parser: ArgumentParser) -> None:
     dialects = f"for sql: {', '.join(DIALECT_NAMES)} (default: what SQLite and DuckDB both run)"
     add("--dialect", choices=DIALECT_NAMES, metavar="NAME", help=dialects)
     add("--depth", type=int, metavar="N", help="for pictures: the levels to draw")
+    details = f"for pictures: what each node shows, of {', '.join(DETAILS)}"
+    add("--details", nargs="+", choices=DETAILS, metavar="NAME", help=details)
+    add("--examples", metavar="DATA", help="for pictures: list a small table's rows at each node")
 
 
 def output_format(args: Namespace, kind: type[Model]) -> tuple[str, dict[str, Any]]:
     """The format and its options, checked."""
     name = args.format or (format_for(args.output) if args.output else "rules")
     options = given(args, (each.name for each in fields(Style)))
+    if "max_depth" not in FORMATS[name].options:  # It is the learner's option too.
+        options.pop("max_depth", None)
+    if args.examples:
+        protect([args.examples], [args.output])
     if args.order:
         options["leaf_first"] = args.order == "leaf-first"
     check_format(name, kind, options)

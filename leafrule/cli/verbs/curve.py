@@ -66,7 +66,7 @@ def run(args: Namespace) -> None:
     if result.rows < len(examples) and args.sample is None:
         console.note([f"a sample was used, to be quick; --sample {len(examples)} takes every row"])
     if args.output:
-        title = f"{PurePath(args.data).name}: {args.algorithm}"
+        title = f"{PurePath(args.data).name}: {examples.target.name} by {args.algorithm}"
         console.put([curves.draw(result, title, suffix)], args.output)
     if args.json:
         console.put_json({**asdict(result), "best": result.best.setting})
