@@ -88,6 +88,8 @@ class Narrator:
     def step(self, step: Step) -> Iterator[Block]:
         yield Heading(f"At {place(step.path)}")
         yield self._examples(step)
+        if step.stop is Stop.NO_EXAMPLES and not self.classes:  # Only --where leads to such a node.
+            return
         if step.scored:
             yield Sums([impurity_line(self._criterion, step.counts)])
             for scored in step.scored:
@@ -248,7 +250,10 @@ class Narrator:
             }
             outcome: dict[str, object] = {"class": self.classes[step.label]}
         else:
-            figures, outcome = _number_fields(step.counts), {"value": step.counts[1]}
+            figures, outcome = (
+                _number_fields(step.counts),
+                {"value": step.counts[1] if step.counts[0] else None},
+            )
         return {
             "where": [each.in_full() for each in step.path],
             **figures,

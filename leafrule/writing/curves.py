@@ -11,7 +11,6 @@ from leafrule.judging.sweeps import MOST_SETTINGS, SWEEPS
 from leafrule.wording import aligned, percent, printable
 from leafrule.writing.fonts import note_no_font
 from leafrule.writing.markup import colour
-from leafrule_engine.tree.nodes import rounded
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -42,10 +41,11 @@ def _is_rate(curve: Curve) -> bool:
 
 def _wordings(curve: Curve) -> tuple[Callable[[float], str], Callable[[float], str]]:
     """Of the errors, and of the parts."""
-    least = min(point.squared_error for point in curve.points)
-    places = len(rounded(least, 0).partition(".")[2]) if least < 1e3 else 0
     if curve.measure == "squared error":
-        return (lambda x: f"{x:,.{places}f}" if least else f"{x:.4g}",) * 2
+        least = min(point.squared_error for point in curve.points)
+        places = max(0, 3 - int(f"{least:e}".partition("e")[2]))  # For four digits.
+        layout = f"{{:,.{places}f}}" if least > 1e-4 else "{:.4g}"
+        return layout.format, layout.format
     return percent if _is_rate(curve) else "{:.4f}".format, percent
 
 

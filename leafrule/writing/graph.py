@@ -46,14 +46,14 @@ def picture(model: Any, depth: int | None = None, **options: object) -> Picture:
 
 
 def write_svg(tree: DecisionTree, style: Style) -> str:
-    return drawn(write_dot(tree, style), "svg").decode()
+    return _drawn(write_dot(tree, style), "svg").decode()
 
 
 def write_png(tree: DecisionTree, style: Style) -> bytes:
-    return drawn(write_dot(tree, style), "png")
+    return _drawn(write_dot(tree, style), "png")
 
 
-def drawn(dot: str, kind: str) -> bytes:
+def _drawn(dot: str, kind: str) -> bytes:
     """As svg or png."""
     graph = require("pygraphviz", "plot", "drawing a picture").AGraph(string=dot)
     if kind == "png":

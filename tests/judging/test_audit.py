@@ -6,10 +6,13 @@ from pathlib import Path
 import pytest
 from scipy import stats
 
-from leafrule import learn, read_examples
+from leafrule import learn, read_examples, save
 from leafrule.judging.audit import LEVEL, audit
 from leafrule.judging.significance import association, fisher_p, permutation_p, wilson_interval
+from leafrule.models.scorecard.lines import Line, StraightEffect
+from leafrule.models.scorecard.model import Scorecard
 from leafrule.samples import sample_files
+from leafrule_engine.conditions import Equals
 
 
 def hiring_with_gender(rows=600):
@@ -133,6 +136,23 @@ def test_a_number_is_audited_by_its_means(audited):
     assert (result["differs"], result["flips"]) == (True, 120)
     assert "pay = 119.5 for the rows with gender = M, and 110.5" in result["verdict"]
     assert not audited(pay(0))["differs"]
+
+
+def test_a_scorecards_lines_are_compared_by_their_points(ok, read):
+    examples = read("age,job,y\n" + "20,a,no\n20,b,no\n60,a,yes\n60,a,yes\n" * 20)
+    age, job = examples.attributes
+    straight = StraightEffect(attribute=age, value=20.0, low=20.0, high=60.0, step=10.0)
+    lines = (
+        Line(points=5, effect=straight, counts=(0, 40), importance=10),
+        Line(points=4, conditions=(Equals(job, "a"),), counts=(20, 40), importance=2),
+    )
+    parts = {"attributes": examples.attributes, "target": examples.target, "counts": (40, 40)}
+    save(Scorecard(start=-10, lines=lines, positive=1, doubling=10, **parts), "m.json")
+    command = ("audit", "m.json", "t.csv", "--protected", "age")
+    result = json.loads(ok(*command, "--json"))
+    apart = [abs(each["group_points"] - each["others_points"]) for each in result["rules"]]
+    assert (apart, result["flips"]) == ([20, 2], 80)
+    assert "FOR EACH 10 of age above 20" in ok(*command)
 
 
 def test_the_test_of_means_agrees_with_shuffling():
