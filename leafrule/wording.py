@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from unicodedata import combining, east_asian_width
 
 from leafrule_engine.conditions import Condition
+from leafrule_engine.tree.nodes import rounded
 
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 
@@ -27,6 +28,11 @@ def percent(share: float | None, digits: int = 1) -> str:
     return (
         f"{min(max(share, step), 1 - step) if 1e-9 < share < 1 - 1e-9 else abs(share):.{digits}%}"
     )
+
+
+def three_digits(number: float) -> str:
+    """For a spread, or another figure of which only the size matters."""
+    return rounded(float(f"{number:.3g}"), 0)
 
 
 def score(right: float, total: float, digits: int = 1) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leafrule.judging.audit import LEVEL, Audit
 from leafrule.judging.groups import FEW_ROWS, Group, others_rate
-from leafrule.wording import counted, percent, score
+from leafrule.wording import counted, percent, score, three_digits
 from leafrule.writing import document, markup
 from leafrule.writing.document import Block, Heading, Sums, Table
 from leafrule.writing.markup import colour, escaped
@@ -141,7 +141,7 @@ def _causes(audit: Audit) -> Iterator[Block]:
 
 def _culprits(audit: Audit) -> Iterator[Block]:
     def figure(share: float) -> str:
-        return rounded(float(f"{share:.3g}"), 0) if audit.adds_points else percent(share)
+        return three_digits(share) if audit.adds_points else percent(share)
 
     yield Heading("The rules responsible")
     if audit.adds_points:

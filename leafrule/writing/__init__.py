@@ -83,6 +83,9 @@ def check_format(name: str, kind: type[Model], options: dict[str, object]) -> No
         others = ", ".join(fitting)
         raise LeafruleError(f"the {name} format does not apply to a {kind.noun}; use {others}")
     Style(**options)  # type: ignore[arg-type]
+    for option in () if kind.has_tree else filter(options.get, _OF_PICTURES):
+        flag = option.replace("_", "-")
+        raise LeafruleError(f"--{flag} applies to a tree's picture, not to a {kind.noun}")
     for option in options.keys() - FORMATS[name].options:
         formats = ", ".join(other for other, each in FORMATS.items() if option in each.options)
         flag = {"only_class": "class", "leaf_first": "order"}.get(option, option)

@@ -9,7 +9,7 @@ from decision_tree_class import EPSILON
 from example_class import LeafruleError
 from leafrule.models.tree.model import DecisionTree
 from leafrule.reading import read_examples
-from leafrule.wording import amount, counted, percent
+from leafrule.wording import amount, counted, percent, three_digits
 from leafrule.writing import Style
 from leafrule_engine.criteria import Entropy, Gini
 from leafrule_engine.data.example_set import ExampleSet
@@ -57,7 +57,7 @@ class NodeText:
         is_pure = target.is_nominal and leaf.rows > 0 and leaf.errors == 0
         yield f"rule {leaf.number}, {counted(leaf.rows, 'row')}{', 100%' * is_pure}"
         if not target.is_nominal:
-            yield f"spread {rounded(float(f'{leaf.spread:.3g}'), 0)}"
+            yield f"spread {three_digits(leaf.spread)}"
         elif (rate := self._rate(leaf)) is not None:
             yield rate
         elif not is_pure and "counts" not in self.style.details:

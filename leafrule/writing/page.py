@@ -5,11 +5,11 @@ from typing import Any, cast
 from leafrule.models.base import Model
 from leafrule.models.rules import Rule
 from leafrule.models.tree.model import DecisionTree
-from leafrule.wording import amount, counted, percent
+from leafrule.wording import amount, counted, percent, three_digits
 from leafrule.writing import Style, markup
 from leafrule.writing.markup import colour, escaped
 from leafrule.writing.spreadsheet import rule_figures
-from leafrule_engine.tree.nodes import Node, rounded
+from leafrule_engine.tree.nodes import Node
 
 _OPEN_DEPTH, _OPEN_LEAVES = 3, 30  # A tree with no more leaves opens in full.
 _NOTEBOOK_RULES = 60
@@ -78,7 +78,7 @@ def _rule_cells(rule: Rule, model: Model) -> dict[str, str]:
         or ("always" if rule.number == 1 else "otherwise"),
     }
     if "spread" in figures:
-        spread = rounded(float(f"{figures['spread']:.3g}"), 0)
+        spread = three_digits(figures["spread"])
         return cells | {"Mean": outcome, "Spread": spread, "Rows": amount(rule.rows)}
     cells |= {"Then": outcome, "Rows": amount(rule.rows), "Accuracy": percent(rule.accuracy)}
     if (rare := figures.get("rare_class")) is None:

@@ -63,6 +63,8 @@ def test_a_picture_can_show_the_working_and_marks_what_needs_more_tests(ok, refu
     assert {"examples 7, 11", "examples 2, 4, 5, 9, 10, 12"} <= set(shown)
     assert shown.count("still mixed at the depth limit") == 1
     assert "has no variance" in refused(*command, "--format", "svg", "--details", "variance")
+    compact = ("learn", "restaurant.csv", "--algorithm", "compact")
+    assert "applies to a tree's picture" in refused(*compact, "--details", "gain")
     assert "at most 100" in refused("learn", sample("iris"), "--format=svg", "--examples=iris.csv")
 
 
