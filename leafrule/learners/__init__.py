@@ -31,6 +31,9 @@ LEARNERS = {
     "id3": Learner("ID3", "trees", "tree", _OF_TREES - {"confidence"}),
     "cart": Learner("CART", "trees", "tree", _OF_TREES - {"confidence"}, takes_numbers=True),
     "compact": Learner("compact", "compact", "rule-list", _SHARED | {"max_rules"}),
+    "scorecard": Learner(
+        "scorecard", "scorecard", "scorecard", _SHARED | {"max_rules"}, takes_numbers=True
+    ),
 }
 ALGORITHMS = tuple(LEARNERS)
 

@@ -17,7 +17,8 @@ from leafrule import (
     render,
 )
 from leafrule.learners import compact
-from leafrule.learners.compact.bins import binned, roundest_between
+from leafrule.learners.bins import roundest_between
+from leafrule.learners.compact.bins import binned, condition_of
 from leafrule.learners.compact.grouping import groups_by_class
 from leafrule.learners.compact.search import ListSearch
 
@@ -55,7 +56,8 @@ def test_the_searchs_running_count_of_errors_is_the_true_one(seed):
     search.improve(1.0, 1e9)
     search.settle_default()
     rules = [
-        ([bins[a].condition(mask) for a, mask in tests], label) for tests, label in search.found()
+        ([condition_of(bins[a], mask) for a, mask in tests], label)
+        for tests, label in search.found()
     ]
 
     def decided(example):

@@ -7,7 +7,8 @@ from operator import mul
 from random import Random
 from typing import Any
 
-from leafrule.learners.compact.bins import Bins, binned
+from leafrule.learners.bins import Bins
+from leafrule.learners.compact.bins import binned, condition_of
 from leafrule.learners.compact.search import ListSearch
 from leafrule.models.rule_list.model import ListedRule, RuleList
 from leafrule.models.tree.model import DecisionTree
@@ -143,7 +144,7 @@ def _rule_list(
     examples, counts = training.examples, tuple(sample.counts)
     found = [
         ListedRule(
-            tuple(bins[feature].condition(mask) for feature, mask in conditions), label, counts
+            tuple(condition_of(bins[feature], mask) for feature, mask in conditions), label, counts
         )
         for conditions, label in search.found()
     ]

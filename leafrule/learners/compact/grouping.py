@@ -9,20 +9,11 @@ from collections import Counter
 from collections.abc import Iterable
 from math import sqrt
 
-from attrs import frozen
-
+from leafrule.learners.bins import Group
 from leafrule_engine.data.attribute import MISSING
 
 _LEAST_DEVIATIONS = 4.0  # Agreement must lie this many standard deviations above chance.
 _GRADES = 4  # A class's values are graded by their lead, so that a rule can take only the surest.
-
-
-@frozen
-class Group:
-    """Nominal values that share a bin."""
-
-    codes: tuple[int, ...]
-    luck: float = 0.0  # How many of its rows are likely to have the group's class by luck.
 
 
 def groups_by_class(column: Iterable[int], labels: Iterable[int]) -> list[Group]:

@@ -6,7 +6,7 @@ from random import Random
 
 from attrs import define
 
-from leafrule.learners.compact.bins import Bins
+from leafrule.learners.bins import Bins
 from leafrule_engine.lists.binning import BinnedRows
 from leafrule_engine.lists.covering import DEFAULT, Covering
 from leafrule_engine.lists.drafting import Drafter

@@ -12,6 +12,7 @@ from leafrule_engine.data.attribute import Attribute, Kind
 from leafrule_engine.data.text import as_text
 
 DAY = 86_400_000.0  # A date's cell is in milliseconds.
+_YEARS = (1000, 2200)  # Numbers between these may well be years, which take no comma.
 
 
 def in_figures(number: float, sign: str = "") -> str:
@@ -37,6 +38,11 @@ class StraightEffect(Condition):
     def origin(self) -> float:
         return self.value
 
+    @property
+    def shown_step(self) -> float:
+        """A date's is in days."""
+        return float(f"{self.step / DAY:.12g}") if self.attribute.kind is Kind.DATE else self.step
+
     def steps(self, cell: float) -> float:
         held = min(max(cell, self.low), self.high) if cell == cell else self.origin
         return (held - self.origin) / self.step
@@ -46,18 +52,16 @@ class StraightEffect(Condition):
 
     def _worded(self, most_named: int) -> str:
         low, origin, high = map(self._cell_text, (self.low, self.origin, self.high))
+        step, side = "unit" if self.shown_step == 1 else in_figures(self.shown_step), "above"
         if self.attribute.kind is Kind.DATE:
-            step, side = (
-                "day" if self.step == DAY else f"{in_figures(self.step / DAY)} days",
-                "after",
-            )
-        else:
-            step, side = "unit" if self.step == 1 else in_figures(self.step), "above"
+            step, side = "day" if self.shown_step == 1 else f"{step} days", "after"
         return f"{step} of {self.attribute.name} {side} {origin} (from {low} to {high})"
 
     def _cell_text(self, cell: float) -> str:
-        is_date = self.attribute.kind is Kind.DATE
-        return as_text(self.attribute.decode(cell)) if is_date else in_figures(cell)
+        is_plain = (
+            self.attribute.kind is Kind.DATE or _YEARS[0] <= self.low < self.high <= _YEARS[1]
+        )
+        return as_text(self.attribute.decode(cell)) if is_plain else in_figures(cell)
 
 
 @frozen(kw_only=True)
@@ -82,6 +86,14 @@ class Line:
         least, most = sorted(self.points * each + 0.0 for each in steps)
         return least, most
 
+    @property
+    def reach(self) -> str:
+        """Its points in a word or three, to label a bar."""
+        if not self.effect:
+            return in_figures(self.points, "+")
+        ends = (in_figures(float(f"{end:.3g}"), "+" * bool(end)) for end in self.span)
+        return " to ".join(ends)
+
     def points_for(self, cell: Callable[[Attribute], float]) -> float:
         if self.effect:
             return self.points * self.effect.steps(cell(self.effect.attribute))
@@ -103,6 +115,11 @@ class PointsRule(Rule):
     def accuracy(self) -> None:
         """No line decides a row by itself."""
         return None
+
+    @property
+    def antecedent(self) -> str:
+        """With every value of a group, which a reader needs to add the card up."""
+        return " AND ".join(each.in_full() for each in self.conditions)
 
     def __str__(self) -> str:
         points = in_figures(self.points, "+")

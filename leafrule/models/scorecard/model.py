@@ -3,11 +3,10 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from attrs import frozen
 
-from example_class import LeafruleError
 from leafrule.models.base import Model
 from leafrule.models.rules import Rule
 from leafrule.models.scorecard.lines import Line, PointsRule, in_figures
@@ -21,7 +20,7 @@ from leafrule_engine.scorecard.adding import CardAnswerer, probability_of
 from leafrule_engine.tree.routing import Columns
 
 _TIE = 1e-9  # Totals this close are equal by hand, and differ only by a double's rounding.
-_MOST_IN_TABLE = 12
+_MOST_IN_TABLE = 16
 
 
 @frozen(kw_only=True, eq=False, repr=False, slots=False)
@@ -34,6 +33,10 @@ class Scorecard(Model):
 
     kind = noun = "scorecard"
     how_to_read = "Add the points of every line that applies to the start."
+    own_formats: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("rules", "csv", "html"), f"{__package__}.pages"),
+        **dict.fromkeys(("svg", "png"), f"{__package__}.picture"),
+    }
 
     attributes: tuple[Attribute, ...]
     target: Attribute
@@ -100,7 +103,7 @@ class Scorecard(Model):
         return sorted({self.places[x.attribute.name] for line in self.lines for x in line.tests})
 
     def importances(self) -> list[float]:
-        """A line's conditions share the variance of its points."""
+        """A line's conditions share the variance of its points, which is 1 for the first line."""
         found = [0.0] * len(self.attributes)
         largest = max((line.importance for line in self.lines), default=0.0) or 1.0
         for line in self.lines:
@@ -120,12 +123,13 @@ class Scorecard(Model):
     def heading(self) -> str:
         return f"Start at {in_figures(self.start)}"
 
+    @property
+    def title(self) -> str:
+        label = f" = {self.target.values[self.positive]}" if self.target.is_nominal else ""
+        return f"Scorecard for {self.target.name}{label}"
+
     def footnotes(self) -> list[str]:
-        rows = [("Total", *(in_figures(total) for total in self.table_totals()))]
-        if self.target.is_nominal:
-            chances = (percent(self.probability(total)) for total in self.table_totals())
-            rows.append((f"{self.target.name} = {self.target.values[self.positive]}", *chances))
-        return [*self.notes(), *(aligned(rows) if self.target.is_nominal else ())]
+        return [*self.notes(), *aligned(self.chances())]
 
     def notes(self) -> list[str]:
         """The footnotes, without the table of probabilities."""
@@ -143,7 +147,15 @@ class Scorecard(Model):
             )
         return notes
 
-    def table_totals(self) -> list[float]:
+    def chances(self) -> list[list[str]]:
+        """The two rows of the table that turns a total into a probability. None, for a number."""
+        if not self.target.is_nominal:
+            return []
+        totals, label = self._table_totals(), self.target.values[self.positive]
+        shares = (percent(self.probability(total)) for total in totals)
+        return [["Total", *map(in_figures, totals)], [f"{self.target.name} = {label}", *shares]]
+
+    def _table_totals(self) -> list[float]:
         """Round totals, over the stretch that the card can reach and where the chance moves."""
         reach = 7 * self.doubling  # Odds of 128 to 1.
         least, most = (self.start + sum(x.span[end] for x in self.lines) for end in (0, 1))
@@ -185,8 +197,6 @@ class Scorecard(Model):
         self, columns: Columns, distribution: bool = False, n_jobs: int | None = None
     ) -> Predictions:
         """A row's rule is the line that moved its total most, or 0 if none did."""
-        if len(self.target.values) not in (0, 2):
-            raise LeafruleError("a scorecard needs a number or two classes")
         found = Predictions.blank(columns.rows, self.target.values, distribution)
         return found.fill(partial(CardAnswerer, self, self._flat, columns, found), n_jobs)
 
