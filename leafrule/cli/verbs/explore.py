@@ -43,6 +43,8 @@ def run(args: Namespace) -> None:
     if args.output and args.port is not None:
         raise LeafruleError("--port does not go with --output, which starts no server")
     protect([args.data], [args.output])
+    if args.output not in (None, "-") and Path(args.output).suffix.lower() not in (".html", ".htm"):
+        raise LeafruleError(f"explore writes a web page, so {args.output!r} must end in .html")
     explorer = Explorer(subject_of(args))
     if not args.output:
         _serve(explorer, args)

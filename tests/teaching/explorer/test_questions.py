@@ -136,6 +136,13 @@ def test_the_held_out_accuracy_is_that_of_evaluate(explorer, ok, sample):
     assert json.loads(ok("evaluate", table, "--json"))["accuracy"] == pytest.approx(0.96)
 
 
+def test_a_numbers_held_out_error_is_that_of_evaluate(explorer, ok, sample):
+    arguments = sample("iris"), "--target", "petalwidth", "--folds", "3"
+    name, shown, _ = explorer(*arguments).answer("scores")["rows"][-1]
+    printed = json.loads(ok("evaluate", *arguments, "--json"))
+    assert (name, float(shown)) == ("held-out RMSE", pytest.approx(printed["rmse"], abs=1e-4))
+
+
 def test_the_sizes_run_from_one_leaf_to_the_whole_tree(explorer, ok, write):
     sizes = explorer(table := write(noisy_table(1)), "--folds", "3").answer("sizes")["sizes"]
     for size, options in ((sizes[0], ["--max-depth", 0]), (sizes[-1], [])):
@@ -279,6 +286,7 @@ def test_the_file_says_that_it_holds_the_rows_and_names_stay_text(run, write):
         (["--algorithm", "compact"], "does not apply to compact"),
         (["--output", "iris.csv"], "is an input"),
         (["--output", "a.html", "--port", "1"], "starts no server"),
+        (["--output", "model.json"], "must end in .html"),
         (["--port", "70000"], "from 0 to 65535"),
     ],
 )

@@ -1,7 +1,7 @@
 // Panning and zooming. The camera frames the tree by itself until a person moves it.
 
 const MARGIN = 14;
-const MOST_SCALE = 2.6;
+const MOST_SCALE = 3.2;
 const camera = { x: 0, y: 0, scale: 1, isByHand: false, layout: null };
 const view = {}; // Measured only when it changes, as measuring makes the browser lay the page out.
 

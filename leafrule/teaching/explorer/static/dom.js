@@ -1,5 +1,6 @@
 // Making elements, and asking Python. Text is only ever added as text, never as markup.
 
+const MOST_COLUMNS = 7;
 const byId = (id) => document.getElementById(id);
 const stored = JSON.parse(byId("answers").textContent); // Null when there is a server.
 
@@ -44,7 +45,11 @@ function table([header, ...rows], sides = "<") {
 
 /** A paragraph, a table or some sums, as `leafrule gain` prints them. */
 function block(given) {
-  if (given.rows) return table(given.rows, given.sides);
+  if (given.rows) {
+    const { rows, sides } = given;
+    const isWide = rows[0].length > Math.max(MOST_COLUMNS, rows.length); // It has many classes.
+    return isWide ? table(rows[0].map((_, n) => rows.map((row) => row[n]))) : table(rows, sides);
+  }
   if (given.lines) return html("div", { class: "sums" }, given.lines.map((x) => html("p", {}, x)));
   return html("p", {}, given);
 }

@@ -16,7 +16,6 @@ function placeHeading(working) {
 async function workingPanel() {
   const node = app.selected;
   const working = await askSelectedNode(node);
-  const isWaiting = !app.shape.tester(node) && !app.shape.leaves.has(node);
   const examples = html(
     "details",
     { id: "examples", open: areExamplesOpen, ontoggle: () => (areExamplesOpen = examples.open) },
@@ -26,7 +25,7 @@ async function workingPanel() {
   return [
     placeHeading(working),
     opening(working.opening),
-    html("p", { id: "verdict" }, isWaiting && "Next: ", working.verdict),
+    html("p", { id: "verdict" }, working.verdict),
     working.measures.length > 0 && ranking(node, working),
     working.remarks.map(quiet),
     working.examples.rows.length > 0 && examples,
