@@ -44,9 +44,12 @@ function examplesTable({ header, rows }) {
 }
 
 function ranking(node, working) {
-  const figures = (texts) => texts.map((text) => html("span", { class: "figure" }, text));
+  const ranked = working.options.filter((each) => each.hasTest);
+  const longest = Math.max(...ranked.flatMap((each) => each.figures.map((text) => text.length)));
+  const style = { width: `${0.66 * longest}rem` }; // The same on each line, so that bars compare.
+  const figures = (texts) => texts.map((text) => html("span", { class: "figure", style }, text));
   const heading = html("div", { class: "rank heading" }, html("span", {}, "attribute"), html("span"), figures(working.measures));
-  const lines = working.options.filter((each) => each.hasTest).map((each) => {
+  const lines = ranked.map((each) => {
     const bar = html("span", { class: "bar" }, html("i", { style: { width: `${100 * each.length}%` } }));
     const name = html("span", { class: "attribute", title: each.name }, each.name, each.remark && html("small", {}, each.remark));
     const summary = html("summary", { class: each.isChosen ? "rank chosen" : "rank" }, name, bar, figures(each.figures));
