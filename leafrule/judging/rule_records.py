@@ -17,13 +17,8 @@ from leafrule_engine.judging.counting import count_by_class
 from leafrule_engine.judging.rows import gather, sum_errors
 from leafrule_engine.runtime.buffers import Ints, doubles, ints
 
-_T_TERMS = (
-    1.959964,
-    2.372271,
-    2.822499,
-    2.555850,
-    1.589534,
-)  # The 97.5% point of t, in powers of 1 / freedom.
+# The 97.5% point of Student's t, as a series in 1 / degrees of freedom.
+_T_TERMS = (1.959964, 2.372271, 2.822499, 2.555850, 1.589534)
 _FEWEST_FOR_A_MEAN = 5  # Rows. Fewer tell too little of their own spread.
 
 

@@ -11,6 +11,7 @@ from leafrule.judging.metrics import Evaluation
 from leafrule.wording import aligned, amount, counted, percent, score
 from leafrule.writing.scores import evaluation_fields, figure, fixed
 
+_MOST_READ = 200  # Conditions.
 _WORDING: dict[str, Callable[[Any], str]] = {
     "accuracy": percent,
     "cost": lambda x: amount(float(f"{x:.6g}")),
@@ -64,6 +65,8 @@ def verdict_lines(verdict: Verdict) -> list[str]:
     conditions, algorithm = chosen.learned.conditions or 0, chosen.contender.algorithm
     if not conditions:
         return [*lines, "No readable model does clearly better than giving every row one answer."]
+    if conditions > _MOST_READ:
+        lines.append("The best models are too long to read; --max-leaves and --max-rules cap them.")
     how = f" (--algorithm {algorithm})" if algorithm else " (--models prints it)"
     return [
         *lines,

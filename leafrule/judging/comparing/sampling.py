@@ -7,11 +7,11 @@ from leafrule_engine.judging.java_random import JavaRandom
 from leafrule_engine.judging.rows import gather, split
 from leafrule_engine.runtime.buffers import view
 
-_BUDGET = 2_000_000  # Cells that all the learners learn from in some five seconds, on two cores.
+_BUDGET = 1_400_000  # Cells that all the learners learn from in some five seconds, on two cores.
 _FOLDS = (10, 5, 3)
-_FEWEST_ROWS, _MOST_ROWS = 200, 20_000  # Beyond, 3-NN and deep trees grow with the rows' square.
+_FEWEST_ROWS, _MOST_ROWS = 200, 15_000  # Beyond, 3-NN and deep trees grow with the rows' square.
 _ROW_CELLS = 15  # What a row costs by itself.
-_CLASSES_THAT_DOUBLE, _VALUES_THAT_DOUBLE = 25, 1_000  # The cost of a cell.
+_CLASSES_THAT_DOUBLE, _VALUES_THAT_DOUBLE = 25, 200  # The cost of a cell.
 _MISSING_CELLS = 4  # More, as its row goes down every branch.
 _PROBED = 50  # Rows and columns that are looked at for missing values.
 

@@ -19,15 +19,15 @@ _MOST_LISTED = 25
 
 def opening(trial: Trial, result: Evaluation, layout: Layout) -> str:
     ranking, baseline = result.ranking, percent(result.baseline / result.total)
-    tiles = [("Accuracy", percent(result.accuracy), f"commonest class: {baseline}")]
+    tiles = [("Accuracy", percent(result.accuracy), f"baseline: {baseline}")]
     if result.costs:
         label, least = result.cheapest_class
         tiles.append(("Cost of errors", amount(result.cost), f"always {label}: {amount(least)}"))
     if ranking and ranking.auc is not None:
         sentences = [*_on_ranking(trial, ranking, layout), _on_decisions(result, "the rows")]
         tiles[:0] = [
-            ("Lift in the top tenth", f"{ranking.lift:.1f}\u00d7", "chance: 1\u00d7"),
-            ("Ranking (AUC)", fixed(ranking.auc, 2), "chance: 0.5; best: 1"),
+            ("Top-tenth lift", f"{ranking.lift:.1f}\u00d7", "chance: 1\u00d7"),
+            ("Ranking (AUC)", fixed(ranking.auc, 2), "chance: 0.50"),
             (
                 "Average precision",
                 percent(ranking.average_precision),
@@ -116,7 +116,7 @@ def details(trial: Trial, result: Evaluation, layout: Layout) -> str:
         f'{curves}<div class="whole">{layout.heading("The decisions")}'
         + _by_class(result, scale)
         + '</div><div class="whole">'
-        + (_matrix(result) if is_small else _commonest_mistakes(result))
+        + (_matrix if is_small else _commonest_mistakes)(result, layout)
         + "</div>"
     )
 
@@ -145,7 +145,7 @@ def _by_class(result: Evaluation, scale: float) -> str:
     return paragraph(about) + scrolling(markup.table(header, rows, "<>>>><"), "rules")
 
 
-def _matrix(result: Evaluation) -> str:
+def _matrix(result: Evaluation, layout: Layout) -> str:
     heads = sides = list(result.classes)
     if sum(len(label) + 2 for label in heads) > _MOST_NAMED:
         heads = [str(number) for number in range(1, len(heads) + 1)]
@@ -162,18 +162,16 @@ def _matrix(result: Evaluation) -> str:
         for actual, (side, row) in enumerate(zip(sides, result.matrix, strict=True))
     ]
     header = ["Actual \\ predicted", *map(markup.escaped, heads)]
-    about = (
-        "Each line has one class's rows, by the class that the model gave them. Errors are orange."
-    )
+    about = f"Each line has one class's {layout.rows}, by the class that they were given. Errors are orange."
     return paragraph(about) + scrolling(
         markup.table(header, rows, "<" + ">" * len(heads)), "matrix"
     )
 
 
-def _commonest_mistakes(result: Evaluation) -> str:
+def _commonest_mistakes(result: Evaluation, layout: Layout) -> str:
     rows = [
         [words(actual), words(given), amount(count)]
         for count, actual, given in _mistakes(result)[: _MOST_LISTED // 2]
     ]
     table = scrolling(markup.table(["Actual", "Predicted", "Rows"], rows, "<<>"))
-    return paragraph("The commonest mistakes:") + table if rows else ""
+    return paragraph(f"The commonest mistakes on {layout.rows}:") + table if rows else ""

@@ -32,7 +32,7 @@ th { vertical-align: bottom; } td { vertical-align: middle; }
 .words { overflow-wrap: anywhere; min-width: 10rem; }
 .rules td:last-child { width: 1%; } .under { text-align: center; white-space: nowrap; }
 .words i { font-style: normal; font-size: .8em; color: #666; } .words b { font-weight: 600; }
-.words span, .words b { display: inline-block; } .words b { white-space: pre-wrap; }
+.words span, .words b { display: inline-block; }
 .matrix table { width: auto; } .matrix td { padding: 1px; } .matrix th { padding: .3rem .45rem; }
 .matrix td > * { display: block; padding: .2rem .4rem; }
 pre { font-size: .8rem; white-space: pre-wrap; margin: 0; }
@@ -94,6 +94,8 @@ def side_by_side(figures: Sequence[str]) -> str:
 
 
 def scrolling(table: str, style: str = "") -> str:
+    """In print, its first row is repeated on each sheet."""
+    table = table.replace("<tr>", "<thead><tr>", 1).replace("</tr>", "</tr></thead>", 1)
     return f'<div class="scroll {style}">{table}</div>\n'
 
 

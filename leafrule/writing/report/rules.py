@@ -123,7 +123,7 @@ def _rule_cell(rule: Rule, model: Model) -> str:
         if found:
             parts += [f"<i>{escaped(before)}</i>", f"<span>{escaped(found)}</span>"]
             text = after
-    return f'<div class="words">{"".join(parts)}<b>{escaped(text)}</b></div>'
+    return f'<div class="words">{"".join(parts)} <b>{escaped(text.strip())}</b></div>'
 
 
 def _notes(model: Model, rules: list[Rule]) -> str:
