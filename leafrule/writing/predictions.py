@@ -11,6 +11,7 @@ from attrs import frozen
 from leafrule.reading.raw import Cells, RawTable
 from leafrule.writing.spreadsheet import csv_parts, defused
 from leafrule_engine.data.example_set import Column
+from leafrule_engine.runtime.buffers import view
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 _ROWS_PER_PART = 500
@@ -59,12 +60,27 @@ def predictions_csv(scored: Scored) -> Iterator[str]:
     }
     columns = [map(_remembered(wordings[name]), column) for name, column in added.items()]
     yield from csv_parts([[*map(defused, table.names), *free_names(table.names, added)]])
-    rows = _defused_rows(table)
+    rows = map(",".join, zip(_lines(table), *columns, strict=True))
+    while part := list(islice(rows, _ROWS_PER_PART)):
+        yield "\n".join(part) + "\n"
+
+
+def _lines(table: RawTable) -> Iterator[str]:
+    """Each row's own cells. Where all are held as text, each different text is worded once."""
+    texts = [column for column in table.columns if isinstance(column, Cells)]
+    if len(texts) == len(table.columns):
+        worded = [([_text_cell(text or "") for text in x.texts], view(x.codes)) for x in texts]
+        return map(
+            ",".join, zip(*(map(own.__getitem__, codes) for own, codes in worded), strict=True)
+        )
+    return _quoted_lines(_defused_rows(table))
+
+
+def _quoted_lines(rows: Iterator[Sequence[str]]) -> Iterator[str]:
     while part := list(islice(rows, _ROWS_PER_PART)):
         lines = "".join(csv_parts(part)).split("\n")[:-1]
-        if len(lines) != len(part):  # A cell has a line break.
-            lines = ["".join(csv_parts([row]))[:-1] for row in part]
-        yield "\n".join(map(",".join, zip(lines, *columns, strict=False))) + "\n"
+        has_breaks = len(lines) != len(part)
+        yield from ("".join(csv_parts([row]))[:-1] for row in part) if has_breaks else lines
 
 
 def _text_cell(text: str) -> str:

@@ -29,6 +29,7 @@ from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.runtime import progress
 from leafrule_engine.runtime.buffers import codes, doubles
 
+_MOST_RULES = 5_000  # More take long even to list, and are never recommended.
 _REASONS = {  # By the kind of model.
     "tree": "the row's path",
     "rule-list": "the first rule that fits",
@@ -158,8 +159,9 @@ def _our_learners(training: TrainingSet, options: dict[str, Any]) -> Iterator[Co
 
 def _describe(options: dict[str, Any], training: TrainingSet, with_lines: bool) -> Learned:
     model = learn(training, **options)
-    rules = model.rules()
-    conditions = sum(len(rule.conditions) for rule in rules)
-    size = f"{counted(len(rules), 'rule')}, {counted(conditions, 'condition')}"
-    lines = [*model.rule_lines(rules), *model.footnotes()] if with_lines else []
-    return Learned(f"{_REASONS.get(model.kind, 'its rules')}: {size}", conditions, lines)
+    reason = f"{_REASONS.get(model.kind, 'its rules')}: {counted(model.rule_count, 'rule')}"
+    lines = [*model.rule_lines(model.rules()), *model.footnotes()] if with_lines else []
+    if model.rule_count > _MOST_RULES:
+        return Learned(f"{reason}, too many to read", None, lines)
+    conditions = sum(len(rule.conditions) for rule in model.rules())
+    return Learned(f"{reason}, {counted(conditions, 'condition')}", conditions, lines)

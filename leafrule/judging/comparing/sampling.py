@@ -11,7 +11,7 @@ _BUDGET = 1_400_000  # Cells that all the learners learn from in some five secon
 _FOLDS = (10, 5, 3)
 _FEWEST_ROWS, _MOST_ROWS = 200, 15_000  # Beyond, 3-NN and deep trees grow with the rows' square.
 _ROW_CELLS = 15  # What a row costs by itself.
-_CLASSES_THAT_DOUBLE, _VALUES_THAT_DOUBLE = 25, 200  # The cost of a cell.
+_CLASSES_THAT_DOUBLE, _VALUES_THAT_DOUBLE = 25, 500  # The cost of a cell.
 _MISSING_CELLS = 4  # More, as its row goes down every branch.
 _PROBED = 50  # Rows and columns that are looked at for missing values.
 
