@@ -1,5 +1,6 @@
 """What `compare` found, in words or as plain values for JSON."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -24,7 +25,7 @@ def table_lines(results: Sequence[Result | LeftOut]) -> list[str]:
     rows = [
         (each.name, *cells[each.name].values(), each.learned.reason)
         if isinstance(each, Result)
-        else (each.name, *"-" * len(heads), f"left out: {each.why}")
+        else (each.name, *"-" * len(heads), f"left out: {_briefly(each.why)}")
         for each in results
     ]
     header = ("Learner", *heads, "What it can show as its reason")
@@ -33,6 +34,11 @@ def table_lines(results: Sequence[Result | LeftOut]) -> list[str]:
         "",
         "Spread is the standard deviation over the folds. Sizes are from all the rows compared.",
     ]
+
+
+def _briefly(message: str) -> str:
+    """An error's cause, without its details and its advice."""
+    return re.split("; |, but ", message)[0]
 
 
 def _cells(result: Result) -> dict[str, str]:

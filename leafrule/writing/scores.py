@@ -97,16 +97,19 @@ def matrix_lines(
 
 
 def rule_lines(records: Sequence[RuleRecord], model: Model, positive: int | None) -> list[str]:
-    """How often each rule is right, and has the positive class; or its rows and their mean."""
-    heads = ["Right on the test rows"] if model.target.is_nominal else ["Test rows", "Mean"]
-    if positive is not None and positive < len(model.target.values):
+    """Each rule's rows, or how often it is right; and their mean, or the positive class's rate."""
+    decides = any(record.rule.accuracy is not None for record in records)
+    heads = ["Right on the test rows" if decides else "Test rows"]
+    if not model.target.is_nominal:
+        heads.append("Mean")
+    elif positive is not None and positive < len(model.target.values):
         heads.append(model.target.values[positive])
 
     def cells(record: RuleRecord) -> list[str]:
+        first = score(_right(record, model), record.rows) if decides else amount(record.rows)
         if not record.counts:
-            return [amount(record.rows), figure(record.mean)]
-        rate = percent(record.counts[positive or 0] / record.rows)
-        return [score(_right(record, model), record.rows), rate][: len(heads)]
+            return [first, figure(record.mean)]
+        return [first, percent(record.counts[positive or 0] / record.rows)][: len(heads)]
 
     rows = [
         (str(each.rule.number), *cells(each), model.rule_text(each.rule))
@@ -156,7 +159,8 @@ def record_fields(record: RuleRecord, model: Model) -> dict[str, object]:
     fields = rule_fields(record.rule) | {"rows": record.rows}
     if not record.counts:
         return fields | {"mean": record.mean}
-    accuracy = _right(record, model) / record.rows if record.rows else None
+    decides = record.rule.accuracy is not None or not record.rule.rows
+    accuracy = _right(record, model) / record.rows if record.rows and decides else None
     return fields | {"accuracy": accuracy, "counts": record.counts}
 
 

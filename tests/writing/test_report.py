@@ -40,6 +40,14 @@ def test_each_rule_shows_its_rate_on_the_rows_that_were_held_out(report, sample,
     assert all(f"{name} held-out rows" in text for name in ("Gains", "ROC", "Calibration", "Cost"))
 
 
+def test_a_scorecards_lines_count_every_held_out_row_that_they_fit(report, sample):
+    options = ("--algorithm", "scorecard", "--holdout", 0.25, "--by-rule")
+    figures, text = report(sample("loans"), *options)
+    assert sum(rule["rows"] for rule in figures["rules"]) > figures["rows"]
+    assert {rule["accuracy"] for rule in figures["rules"]} == {None}
+    assert "Start at" in text
+
+
 def test_under_cross_validation_a_rule_that_only_memorises_is_found_out(report, write):
     rows = (f"{row},{'ab'[row * 7919 % 101 % 2]}\n" for row in range(90))
     _, text = report(write("x,y\n" + "".join(rows)), "--algorithm", "id3", "--numeric", "x")

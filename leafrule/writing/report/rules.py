@@ -44,8 +44,9 @@ def rules_section(trial: Trial, layout: Layout) -> str:
     return (
         "<h2>The rules</h2>\n"
         + paragraph(f"{_origin(trial, single, len(rows))} The figures are {measure}.")
+        + _how_to_read(model, [record.rule for record in single.records])
         + table
-        + _notes(model, [record.rule for record in single.records])
+        + "".join(map(_footnote, model.footnotes()))
     )
 
 
@@ -126,13 +127,15 @@ def _rule_cell(rule: Rule, model: Model) -> str:
     return f'<div class="words">{"".join(parts)} <b>{escaped(text.strip())}</b></div>'
 
 
-def _notes(model: Model, rules: list[Rule]) -> str:
-    """All else that a reader needs to apply the rules. Lines that line up stay so."""
-    numbered = tuple(f"{rule.number}. " for rule in rules[:1])
-    heading = takewhile(lambda line: not line.startswith(numbered), model.rule_lines(rules[:1]))
-    overlap = "A row counts under every rule that fits it." * rules_overlap(model, rules)
-    return "".join(
-        f"<pre>{escaped(note)}</pre>\n" if "  " in note else paragraph(note, "notes")
-        for note in (*heading, model.how_to_read, overlap, *model.footnotes())
-        if note
-    )
+def _how_to_read(model: Model, rules: list[Rule]) -> str:
+    """With whatever the model prints above its first rule, such as a scorecard's start."""
+    lines = model.rule_lines(rules[:1]) if model.how_to_read else []
+    heading = [f"{line}." for line in takewhile(lambda line: not line.startswith("1. "), lines)]
+    overlap = "Below, a row counts under every rule that fits it." * rules_overlap(model, rules)
+    text = " ".join(filter(None, [*heading, model.how_to_read, overlap]))
+    return paragraph(text) if text else ""
+
+
+def _footnote(note: str) -> str:
+    """Lines that line up stay so."""
+    return f"<pre>{escaped(note)}</pre>\n" if "  " in note else paragraph(note, "notes")
