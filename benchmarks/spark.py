@@ -15,7 +15,7 @@ from benchmarks.timing import seconds, show
 from leafrule import learn, read_examples, render
 from leafrule.samples import sample_files
 
-_RUNS = 3
+_RUNS = 2
 _LOOPBACK = "127.0.0.1"
 
 
@@ -37,18 +37,13 @@ def measure(spark: Any, folder: Path, rows: int) -> None:
     loans = spark.read.csv(str(table), header=True, inferSchema=True)
     spark.range(copies).crossJoin(loans).drop("id").write.parquet(str(folder / "big"))
     spark.read.parquet(str(folder / "big")).createOrReplaceTempView("examples")
-    lines = [
-        ("query", "rules", "seconds"),
-        ("SELECT *", "-", seconds(_seconds(spark, "TABLE examples"))),
-    ]
-    for algorithm in ("cart", "compact"):
-        model = learn(examples, algorithm, class_weight="balanced" if algorithm != "cart" else None)
-        rarer = model.target.values[model.rarer_class or 0]
-        query = str(render(model, "sql", dialect="spark", only_class=rarer))
-        found = dict(spark.sql(query).groupBy("rule").count().collect())
-        expected = Counter(model.predict(examples).rule)
-        assert found == {rule: count * copies for rule, count in expected.items()}
-        lines.append((algorithm, str(model.rule_count), seconds(_seconds(spark, query))))
+    model = learn(examples, "cart")
+    query = str(render(model, "sql", dialect="spark", only_class="bad"))
+    found = dict(spark.sql(query).groupBy("rule").count().collect())
+    expected = Counter(model.predict(examples).rule)
+    assert found == {rule: count * copies for rule, count in expected.items()}
+    queries = {"reading alone": "TABLE examples", f"scoring by {model.rule_count} rules": query}
+    lines = [("", "seconds"), *((x, seconds(_seconds(spark, y))) for x, y in queries.items())]
     show(f"{copies * len(examples):,} rows, Spark {spark.version}, {os.cpu_count()} cores", lines)
 
 

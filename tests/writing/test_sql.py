@@ -73,6 +73,18 @@ def test_every_kind_of_model_agrees_whatever_its_names(database, kind):
         assert_agrees(database, model, rows, ranked)
 
 
+def test_the_query_can_be_a_view(database):
+    model, rows = MODELS["c45"](7)
+    expected = scored(database, model, rows, ranked := model.target.values[0])
+    view = "TEMPORARY VIEW" if database.dialect == "spark" else "VIEW"
+    database.run(f"CREATE {view} scores AS {query(database, model, ranked)}")
+    try:
+        found = database.run("SELECT prediction, probability, rule FROM scores ORDER BY line")[1]
+    finally:
+        database.run("DROP VIEW scores")
+    assert found == expected
+
+
 def test_a_table_that_is_all_text_gives_the_same(database):
     model, rows = MODELS["c45"](7)
     assert {each.kind for each in model.tested_attributes()} == {Kind.NOMINAL, Kind.NUMERIC}

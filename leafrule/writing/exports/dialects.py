@@ -133,6 +133,10 @@ class Dialect:
 
     # ---- The query
 
+    def step(self, sql: str) -> str:
+        """One of the model's steps or outputs, which may be very long."""
+        return sql
+
     def query(self, table: str, layers: Layers, outputs: dict[str, Step]) -> str:
         """SQLite cannot drop a column, so each output keeps its layers in a subquery of its own.
 
@@ -260,6 +264,7 @@ class Spark(_WithRowValues):
     types: ClassVar = Dialect.types | {Type.TEXT: "STRING"}
     text_types, exact_types = ("string",), ("double", "bigint", "int")
     infinity, packed = "double('Infinity')", "struct(*)"
+    _MOST_COMPILED = 8_000  # Characters.
 
     def name(self, name: str) -> str:
         return _in_backticks(name)
@@ -285,6 +290,11 @@ class Spark(_WithRowValues):
 
     def error(self, message: str) -> str:
         return f"raise_error({message})"
+
+    def step(self, sql: str) -> str:
+        """Spark interprets zip_with. It would take minutes to make Java of a long step, and fail."""
+        is_long = len(sql) > self._MOST_COMPILED
+        return f"zip_with(array(0), array(0), ({ROW}_a, {ROW}_b) -> {sql})[0]" if is_long else sql
 
 
 class MySQL(Dialect):

@@ -1,13 +1,11 @@
 """The library's own source for reading a row, so that an exported module reads cells alike."""
 
 import ast
-import inspect
 from collections.abc import Iterator
 from functools import cache
+from importlib.resources import files
 
-from leafrule_engine.data import attribute, names, one_row, spelling, text
-
-_MODULES = (text, spelling, names, attribute, one_row)  # Each uses only those before it.
+_MODULES = ("text", "spelling", "names", "attribute", "one_row")  # Each uses only those before it.
 _WANTED = ("cell_reader", "Attribute")
 _NOT_STANDARD = ("attrs", "example_class", "leafrule_engine")
 _STAND_INS = '''\
@@ -26,7 +24,8 @@ class Example:
 @cache
 def reader_source() -> tuple[str, str]:
     """The imports and the definitions that `cell_reader` and `Attribute` need."""
-    statements = [each for module in _MODULES for each in _statements(inspect.getsource(module))]
+    paths = (files("leafrule_engine.data") / f"{module}.py" for module in _MODULES)
+    statements = [each for path in paths for each in _statements(path.read_text(encoding="utf-8"))]
     needed, kept = set(_WANTED), set[int]()
     while more := {n for n, (made, _) in enumerate(statements) if made & needed} - kept:
         kept |= more

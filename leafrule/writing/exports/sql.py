@@ -71,7 +71,7 @@ class _Sql(Translator):
         while isinstance(value, Case):
             value = value.choices[0].value
         type = {str: Type.TEXT, int: Type.INTEGER}.get(value.__class__, Type.DOUBLE)
-        return Step(self.expression(node), type)
+        return Step(self.dialect.step(self.expression(node)), type)
 
     def step(self, name: str) -> str:
         return self._prefix + name
