@@ -241,6 +241,8 @@ def large():
 
 @pytest.mark.peer
 def test_a_thousand_leaves(database, large):
+    if database.dialect == "spark":
+        pytest.skip("it takes minutes to parse so long a blend")
     assert_agrees(database, *large, "a")
 
 

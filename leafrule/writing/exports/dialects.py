@@ -115,6 +115,9 @@ class Dialect:
         power = f"{sql} GLOB '*[0-9][eE]*[0-9]' AND trim({sql}, '0123456789.+-eE') = ''"
         return f"CASE WHEN {power} THEN {self.cast(sql, Type.DOUBLE)} = {sql} ELSE {decimal} END"
 
+    def short_case(self, choices: Sequence[tuple[str, str]], otherwise: str) -> str:
+        return f"CASE {''.join(f'WHEN {x} THEN {y} ' for x, y in choices)}ELSE {otherwise} END"
+
     def error(self, message: str) -> str:
         """A double that cannot be computed. Each engine fails on one half, and shows the message."""
         return f"CAST({message} AS DOUBLE) + CAST(json_extract('{{}}', {message}) AS DOUBLE)"
@@ -290,6 +293,10 @@ class Spark(_WithRowValues):
 
     def error(self, message: str) -> str:
         return f"raise_error({message})"
+
+    def short_case(self, choices: Sequence[tuple[str, str]], otherwise: str) -> str:
+        """Its parser is several times slower on CASE, which a blend is full of."""
+        return "".join(f"if({x}, {y}, " for x, y in choices) + otherwise + ")" * len(choices)
 
     def step(self, sql: str) -> str:
         """Spark interprets zip_with. It would take minutes to make Java of a long step, and fail."""

@@ -108,14 +108,13 @@ class _Sql(Translator):
         return {"abs": "abs({})", "2^": power, "is none": "{} IS NULL"}[operator].format(*operands)
 
     def case(self, node: Case) -> str:
-        has_lines = len(node.choices) > 2 or any(choice.rule for choice in node.choices)
-        lines = [
-            f"WHEN {self.tests(x)} THEN {self.expression(x.value)}"
-            + (f"  -- rule {x.rule}" if x.rule else "")
-            for x in node.choices
-        ]
-        otherwise = "" if node.otherwise is None else f"ELSE {self.expression(node.otherwise)} "
-        return (LINE if has_lines else " ").join(["CASE", *lines, f"{otherwise}END"])
+        choices = [(self.tests(each), self.expression(each.value)) for each in node.choices]
+        otherwise = self.expression(node.otherwise)
+        if len(choices) <= 2 and not node.choices[0].rule:
+            return self.dialect.short_case(choices, otherwise)
+        notes = (f"  -- rule {each.rule}" if each.rule else "" for each in node.choices)
+        lines = (f"WHEN {x} THEN {y}{note}" for (x, y), note in zip(choices, notes, strict=True))
+        return LINE.join(["CASE", *lines, f"ELSE {otherwise} END"])
 
     def lookup(self, node: Lookup) -> str:
         lines = (f"{LINE}WHEN {key} THEN {self.constant(x)}" for key, x in node.values.items())
