@@ -87,6 +87,8 @@ def test_a_learner_that_fails_is_a_line_but_a_bad_option_is_refused(
     text = ok("compare", sample("iris"), "--folds", 2, "--unpruned", "--confidence", 0.1)
     assert "left out: confidence applies only" in text
     assert "min-leaf must be" in refused("compare", "iris.csv", "--min-leaf", -1)
+    weighted = ("--target", "sepallength", "--class-weight", "balanced")
+    assert "--class-weight needs classes" in refused("compare", "iris.csv", *weighted)
 
 
 @pytest.mark.parametrize("is_nominal", [True, False])

@@ -58,6 +58,9 @@ def compare(
     with_models: bool = False,
 ) -> tuple[list[Result | LeftOut], list[str]]:
     """Each learner's result, and remarks. An option goes to each learner that takes it."""
+    training.sample(
+        options.get("class_weight")
+    )  # A bad option must not pass for a learner's limit.
     remarks: list[str] = []
     costs, n_jobs = training.costs(options.get("cost")), options.get("n_jobs")
     entries = [*_simplest(training, costs), *_others(training, costs, options, remarks)]
