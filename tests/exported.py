@@ -1,6 +1,8 @@
 """Models and rows on which both exports are held against `predict`."""
 
 import random
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from attrs import evolve
@@ -9,6 +11,7 @@ from made_up import amounts, records
 from leafrule import Example, ExampleSet, Kind, learn, read_examples
 from leafrule.models.scorecard.lines import Line, StraightEffect
 from leafrule.models.scorecard.model import Scorecard
+from leafrule.samples import sample_files
 from leafrule_engine.conditions import Above, AtMost, Equals, IsMissing, NoneOf
 from leafrule_engine.data.attribute import Attribute
 
@@ -90,12 +93,20 @@ def card(seed, classes=("no", "yes"), **changes):
     return evolve(model, **changes), rows + with_holes(rows, seed)
 
 
+def loans_card(seed):
+    with TemporaryDirectory() as folder:
+        Path(folder, "loans.csv").write_text(sample_files("loans")["loans.csv"])
+        examples = read_examples(Path(folder, "loans.csv"))
+    rows = [dict(examples[place].values) for place in range(60)]
+    return learn(examples, "scorecard"), rows + with_holes(rows, seed)
+
+
 def one_leaf(_):
     return learn(read_examples([{"a": "p", "y": "it's"}] * 2)), [{"a": "p"}, {"a": None}]
 
 
 MODELS = {
-    "id3": lambda seed: learned("id3", seed),
+    "id3": lambda seed: learned("id3", seed, max_depth=3),
     "c45": lambda seed: learned("c45", seed),
     "c45 with costs": lambda seed: learned("c45", seed, costly=True),
     "c45 with class weights": lambda seed: learned("c45", seed, class_weight="balanced"),
@@ -106,6 +117,7 @@ MODELS = {
     "cart for a number": lambda seed: learned("number", seed, unpruned=True, min_leaf=8),
     "cart with order and presence": ordered,
     "scorecard": card,
+    "learned scorecard": loans_card,
     "scorecard with costs": lambda seed: card(seed, costs=(1.0, 2.0), positive=0),
     "scorecard for a number": lambda seed: card(seed, classes=()),
     "scorecard without lines": lambda seed: card(seed, lines=()),
