@@ -9,10 +9,10 @@ import pandas as pd
 
 from benchmarks import outside, tables
 from benchmarks.library import MILLION
-from benchmarks.timing import best_command, run_command, seconds, show
+from benchmarks.timing import Run, best_command, ratio, run_command, seconds, show
 from leafrule.samples import sample_files
 
-LEAFRULE = [sys.executable, "-m", "leafrule"]
+LEAFRULE = [Path(sys.executable).with_name("leafrule")]  # The installed command.
 
 
 def _sample(name: str, folder: Path) -> Path:
@@ -21,66 +21,53 @@ def _sample(name: str, folder: Path) -> Path:
     return folder / file
 
 
-def _warm_up(folder: Path) -> None:
-    """So that no timing includes a compile."""
-    frame = tables.generated(300, numeric=3, nominal=3, missing=0.05)
-    for table in (frame, frame.assign(few=frame.index % 3).iloc[:, ::-1], tables.real("tae")):
-        data = tables.write_csv(table, folder / "warm.csv")
-        for algorithm in ("c45", "id3"):
-            options = ["--target", "class", "--algorithm", algorithm]
-            run_command([*LEAFRULE, "evaluate", data, *options], LEAFRULE_COMPILE="always")
-
-
 def whole(folder: Path) -> None:
-    _warm_up(folder)
     frames = {
         "credit, 14 rows": pd.read_csv(_sample("credit", folder), dtype="category").set_axis(
             [*"abcd", "class"], axis=1
         ),
         "vehicle, 846": tables.real("vehicle"),
         "splice, 3,190": tables.real("splice"),
+        "spambase, 4,597": tables.real("spambase"),
+        "satimage, 6,435": tables.real("satimage"),
         "letter, 20,000": tables.real("letter"),
-        "200k mixed, gaps": tables.generated(200_000, numeric=10, nominal=10, missing=0.05),
+        "50k mixed, missing": tables.generated(50_000, numeric=10, nominal=10, missing=0.05),
+        "200k mixed, missing": tables.generated(200_000, numeric=10, nominal=10, missing=0.05),
         "1M nominal": tables.generated(MILLION, nominal=20),
     }
-    rows = [["table", "leafrule", "Weka", "script", "ratio", "leafrule MB", "script MB"]]
+    rows = [["table", "leafrule", "MB", "Weka", "MB", "ratio", "script", "MB", "ratio"]]
     for name, frame in frames.items():
         data = tables.write_csv(frame, folder / "whole.csv")
         ours = best_command([*LEAFRULE, "learn", data, "--format", "tree"])
         script = best_command([sys.executable, outside.HERE / "pandas_script.py", data])
-        weka = None
+        weka = ["-"] * 3
         if java := outside.java():
             arff = tables.write_arff(frame, folder / "whole.arff")
-            weka = best_command(
-                [*java, "weka.classifiers.trees.J48", "-t", arff, "-no-cv", "-v"]
-            ).seconds
-        ratio = min(script.seconds, weka or script.seconds) / ours.seconds
-        times = map(seconds, (ours.seconds, weka, script.seconds))
-        rows.append(
-            [name, *times, f"{ratio:.1f}x", f"{ours.megabytes:.0f}", f"{script.megabytes:.0f}"]
-        )
+            j48 = [*java, "weka.classifiers.trees.J48", "-t", arff, "-no-cv", "-v"]
+            weka = _beside(ours, best_command(j48))
+        rows.append([name, *_cells(ours), *weka, *_beside(ours, script)])
     show("From file to printed tree: seconds, and peak memory", rows)
 
 
-def start(folder: Path) -> None:
-    program, attrs = (
-        [sys.executable, outside.HERE.parent / "main.py"],
-        [sys.executable, "-c", "import attrs"],
-    )
-    extra = best_command(program).seconds - best_command(attrs).seconds
-    data = tables.write_csv(tables.generated(30_000, 10, 10, 0.05), folder / "first.csv")
-    first, again = (
-        run_command([*LEAFRULE, "learn", data], NUMBA_CACHE_DIR=str(folder)) for _ in range(2)
-    )
-    rows = [
-        ["main.py, beyond importing attrs", seconds(extra)],
-        ["the one-time compile", seconds(first.seconds - again.seconds)],
-    ]
-    show("Starting: seconds", rows)
+def _cells(run: Run) -> list[str]:
+    return [seconds(run.seconds), f"{run.megabytes:.0f}"]
+
+
+def _beside(ours: Run, peer: Run) -> list[str]:
+    return [*_cells(peer), ratio(ours.seconds, peer.seconds)]
+
+
+def start(_: Path) -> None:
+    programs: dict[str, list[object]] = {
+        "import attrs": [sys.executable, "-c", "import attrs"],
+        "main.py": [sys.executable, outside.HERE.parent / "main.py"],
+        "leafrule --version": [*LEAFRULE, "--version"],
+    }
+    rows = [[name, *_cells(best_command(each))] for name, each in programs.items()]
+    show("Starting", [["", "seconds", "MB"], *rows])
 
 
 def scale(folder: Path) -> None:
-    _warm_up(folder)
     rows = [["rows x 20 nominal", "seconds", "MB"]]
     for size in (MILLION, 10 * MILLION):
         run = best_command(
@@ -90,7 +77,7 @@ def scale(folder: Path) -> None:
                 tables.write_csv(tables.generated(size, nominal=20), folder / "scale.csv"),
             ]
         )
-        rows.append([f"{size:,}", seconds(run.seconds), f"{run.megabytes:.0f}"])
+        rows.append([f"{size:,}", *_cells(run)])
     show("Ten times the rows", rows)
 
 
@@ -108,18 +95,21 @@ def _awkward() -> dict[str, Any]:
 
 
 def verbs(folder: Path) -> None:
-    _warm_up(folder)
     data, model = folder / "verbs.csv", folder / "model.json"
     jobs: dict[str, list[object]] = {
         "learn": ["learn", data, "--save", model],
         "predict": ["predict", model, data],
         "predict --explain": ["predict", model, data, "--explain"],
         "evaluate": ["evaluate", data],
+        "compare": ["compare", data],
+        "curve": ["curve", data],
+        "learn cart": ["learn", data, "--algorithm", "cart"],
         "gain": ["gain", data],
+        "gain --steps": ["gain", data, "--steps"],
         "audit": ["audit", model, data, "--protected", "group"],
         **{
             f"show {name}": ["show", model, "--format", name]
-            for name in ("tree", "csv", "svg", "html")
+            for name in ("tree", "csv", "svg", "html", "sql")
         },
     }
     columns = {}

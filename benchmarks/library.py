@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -9,22 +10,26 @@ import pandas as pd
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from benchmarks import outside, tables
 from benchmarks.tables import TARGET, features
-from benchmarks.timing import best_seconds, seconds, show
+from benchmarks.timing import best_seconds, ratio, seconds, show
 from leafrule import read_examples
-from leafrule.sklearn import TreeClassifier
+from leafrule.sklearn import TreeClassifier, TreeRegressor
 
 MILLION = 1_000_000
 FIT_TABLES: dict[str, Callable[[], Any]] = {  # A fifth of each is held out.
     "mushroom": lambda: tables.real("mushroom"),
     "splice": lambda: tables.real("splice"),
+    "spambase": lambda: tables.real("spambase"),
+    "satimage": lambda: tables.real("satimage"),
+    "penbased": lambda: tables.real("penbased"),
     "letter": lambda: tables.real("letter"),
     "magic": lambda: tables.real("magic"),
     "200k numeric": lambda: tables.generated(250_000, numeric=20),
-    "200k mixed, gaps": lambda: tables.generated(250_000, numeric=10, nominal=10, missing=0.05),
+    "200k mixed, missing": lambda: tables.generated(250_000, numeric=10, nominal=10, missing=0.05),
+    "200k nominal, 2 classes": lambda: tables.generated(250_000, nominal=20, classes=2),
     "1M nominal": lambda: tables.generated(1_250_000, nominal=20),
 }
 Result = tuple[float, float] | None  # Seconds and held-out accuracy; None if the peer is absent.
@@ -45,7 +50,19 @@ def _scikit_learn(train: Any, test: Any, _: Path) -> Result:
     return _estimator(model, lambda frame: pd.get_dummies(frame).to_numpy("float32"), train, test)
 
 
+def _scikit_learn_categories(train: Any, test: Any, _: Path) -> Result:
+    """From 1.10 it splits categories itself, where there are two classes."""
+    model = DecisionTreeClassifier(criterion="entropy", random_state=0)
+    applies = train[TARGET].nunique() == 2 and not features(train).select_dtypes("category").empty
+    if not applies or "categorical_features" not in model.get_params():
+        return None
+    model.set_params(categorical_features="from_dtype")
+    return _estimator(model, lambda rows: rows, train, test)
+
+
 def _ydf(train: Any, test: Any, _: Path) -> Result:
+    if not find_spec("ydf"):
+        return None
     import ydf
 
     ydf.verbose(0)
@@ -72,6 +89,7 @@ def _outside(run: Any, learner: str, write: Any, suffix: str) -> Callable[[Any, 
 FITTERS: dict[str, Callable[[Any, Any, Path], Result]] = {
     "leafrule": lambda train, test, _: _estimator(TreeClassifier(), lambda rows: rows, train, test),
     "scikit-learn": _scikit_learn,
+    "its categories": _scikit_learn_categories,
     "YDF": _ydf,
     "Weka": _outside(outside.weka, "trees.J48", tables.write_arff, ".arff"),
     "C5.0": _outside(outside.c50, "tree", tables.write_csv, ".csv"),
@@ -101,17 +119,22 @@ def predict(_: Path) -> None:
     )
     tree = DecisionTreeClassifier(criterion="entropy")
 
-    def race(name: str, theirs: Any, data: Any, labels: Any) -> list[str]:
-        models = [
-            model.fit(data[:100_000], labels[:100_000]) for model in (TreeClassifier(), theirs)
-        ]
-        return _row(name, *(best_seconds(partial(model.predict, data)) for model in models))
+    def race(name: str, data: Any, labels: Any, *models: Any) -> list[str]:
+        fitted = [model.fit(data[:100_000], labels[:100_000]) for model in models]
+        return _row(name, *(best_seconds(partial(model.predict, data)) for model in fitted))
 
+    classes, amounts = numeric[TARGET], tables.amounts(numeric)
+    pipeline = make_pipeline(encoder, tree)
     rows = [
         race(
-            "1M rows of a mixed frame", make_pipeline(encoder, tree), features(mixed), mixed[TARGET]
+            "1M rows of a mixed frame", features(mixed), mixed[TARGET], TreeClassifier(), pipeline
         ),
-        race("1M rows of a numeric array", tree, matrix, numeric[TARGET]),
+        race("1M rows of a float32 array", matrix.astype("f"), classes, TreeClassifier(), tree),
+        race("1M rows of a float64 array", matrix, classes, TreeClassifier(), tree),
+        race(
+            "the same, by CART", matrix, classes, TreeClassifier("cart"), DecisionTreeClassifier()
+        ),
+        race("the same, for a number", matrix, amounts, TreeRegressor(), DecisionTreeRegressor()),
     ]
     ours = TreeClassifier().fit(features(numeric)[:100_000], numeric[TARGET][:100_000]).tree_
     records = features(numeric)[:1000].to_dict("records")
@@ -133,7 +156,7 @@ def read(folder: Path) -> None:
     rows = [
         race("nominal", tables.generated(MILLION, nominal=20)),
         race("numeric", tables.generated(MILLION, numeric=20)),
-        race("mixed, gaps", tables.generated(MILLION, numeric=10, nominal=10, missing=0.05)),
+        race("mixed, missing", tables.generated(MILLION, numeric=10, nominal=10, missing=0.05)),
     ]
     show(
         "Read a CSV file of 1M rows and 21 columns: seconds",
@@ -147,13 +170,12 @@ def compact(_: Path) -> None:
         rows, labels = features(frame), frame[TARGET]
         return _row(name, *(best_seconds(partial(model.fit, rows, labels)) for model in models))
 
-    TreeClassifier("compact").fit([[0], [1]], [0, 1])
     frames = {name: tables.real(name) for name in ("penbased", "letter", "magic")}
     frames["10k nominal"] = tables.generated(10_000, nominal=20)
-    frames["200k mixed, gaps"] = tables.generated(200_000, numeric=10, nominal=10, missing=0.05)
+    frames["200k mixed, missing"] = tables.generated(200_000, numeric=10, nominal=10, missing=0.05)
     rows = [race(name, frame) for name, frame in frames.items()]
     show("Compact rules beside our own C4.5: seconds", [["", "C4.5", "compact", "ratio"], *rows])
 
 
 def _row(name: str, first: float, second: float) -> list[str]:
-    return [name, seconds(first), seconds(second), f"{second / first:.1f}x"]
+    return [name, seconds(first), seconds(second), ratio(first, second)]

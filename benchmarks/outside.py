@@ -1,4 +1,4 @@
-"""The peers that are not Python: Weka, through Java, and C5.0, through R."""
+"""The peers that are not Python: Weka, through Java, and C5.0, rpart and Cubist, through R."""
 
 import os
 import shutil
@@ -33,3 +33,10 @@ def c50(kind: str, train: Path, test: Path, repeats: int = 1) -> list[float] | N
     rscript = os.environ.get("RSCRIPT")
     arguments = [str(HERE / "c50_run.R"), kind, str(train), str(test), str(repeats)]
     return _figures([rscript, *arguments]) if rscript else None
+
+
+def regress(learner: str, table: Path) -> float | None:
+    """The best fit time of "rpart" or "Cubist", on a CSV file whose last column is a number."""
+    rscript = os.environ.get("RSCRIPT")
+    arguments = [str(HERE / "number_run.R"), learner, str(table)]
+    return _figures([rscript, *arguments])[0] if rscript else None

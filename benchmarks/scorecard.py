@@ -5,9 +5,7 @@ tested in fold i mod 5. Set RSCRIPT to time Cubist too. Without tables, a made-u
 """
 
 import math
-import os
 import statistics
-import subprocess
 import warnings
 from argparse import ArgumentParser
 from pathlib import Path
@@ -53,12 +51,6 @@ def _calibration(y: Any, chances: Any) -> float:
     return max(abs(each.mean()) for each in fifths)
 
 
-def _cubist(path: Path) -> float | None:
-    if not (rscript := os.environ.get("RSCRIPT")):
-        return None
-    return float(subprocess.check_output([rscript, outside.HERE / "cubist_run.R", path]))
-
-
 def _measured(path: Path) -> tuple[list[float], list[str]]:
     x = pd.read_csv(path, keep_default_na=False, na_values=[""])
     y = x.pop(x.columns[-1])
@@ -67,7 +59,9 @@ def _measured(path: Path) -> tuple[list[float], list[str]]:
     size = statistics.mean(sum(len(rule.conditions) for rule in each.rules_) for each in models)
     boosting = _held_out(_boosting, pd.get_dummies(x), y)[0]
     time = seconds(best_seconds(lambda: _card(y).fit(x, y)))
-    last = f"{_calibration(y, answers):.1%}" if is_class else seconds(_cubist(path))
+    last = (
+        f"{_calibration(y, answers):.1%}" if is_class else seconds(outside.regress("Cubist", path))
+    )
     return [score, boosting, size], [time, last]
 
 
@@ -88,8 +82,7 @@ def compare(paths: list[Path]) -> None:
 def time_large() -> None:
     frame = tables.generated(LARGE_ROWS, numeric=14, nominal=6, classes=2)
     x, is_first = tables.features(frame), frame[tables.TARGET] == "c0"
-    numbers = x.select_dtypes("number").fillna(0)
-    amount = numbers.iloc[:, 0] * numbers.iloc[:, 1] + np.sin(numbers).sum(axis=1) + is_first
+    amount = tables.amounts(x) + is_first
     rows = [
         [name, seconds(best_seconds(lambda y=y: _card(y).fit(x, y)))]
         for name, y in (("two classes", is_first), ("a number", amount))

@@ -59,6 +59,13 @@ def features(frame: Any) -> Any:
     return frame.drop(columns=TARGET)
 
 
+def amounts(columns: Any, seed: int = 0) -> Any:
+    """A number to predict: one interaction, a wave in each numeric column, and noise."""
+    numbers = columns.select_dtypes("number").fillna(0)
+    noise = np.random.default_rng(seed).normal(size=len(numbers))
+    return numbers.iloc[:, 0] * numbers.iloc[:, 1] + np.sin(numbers).sum(axis=1) + noise
+
+
 def write_csv(frame: Any, path: Path) -> Path:
     import pyarrow as pa
     from pyarrow import csv

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from leafrule.wording import aligned
 
-_ENOUGH_SECONDS, _MOST_RUNS = 3.0, 1_000
-_AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}  # An installed package has its bytecode.
+_ENOUGH_SECONDS, _MOST_RUNS = 2.0, 1_000
+_AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPATH": ""}
 
 
 def best_seconds(work: Callable[[], object]) -> float:
-    """The quickest of as many runs as fit in three seconds, and at least one."""
+    """The quickest of as many runs as fit in two seconds, and at least one."""
     times: list[float] = []
     while sum(times) < _ENOUGH_SECONDS and len(times) < _MOST_RUNS:
         began = time.perf_counter()
@@ -29,13 +29,14 @@ class Run(NamedTuple):
     megabytes: float  # The peak of resident memory.
 
 
-def run_command(command: Sequence[object], **settings: str) -> Run:
-    """Run a program once, with GNU time to measure its memory apart from ours."""
-    with tempfile.NamedTemporaryFile("r") as peak:
+def run_command(command: Sequence[object]) -> Run:
+    """Run a program once, in an empty home folder. GNU time measures its memory apart from ours."""
+    with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryDirectory() as home:
         began = time.perf_counter()
         subprocess.run(
             ["time", "-f", "%M", "-o", peak.name, *map(str, command)],
-            env=os.environ | _AS_INSTALLED | settings,
+            cwd=home,
+            env=os.environ | _AS_INSTALLED | {"HOME": home},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             check=True,
@@ -43,10 +44,14 @@ def run_command(command: Sequence[object], **settings: str) -> Run:
         return Run(time.perf_counter() - began, int(peak.read()) / 1024)
 
 
-def best_command(command: Sequence[object], **settings: str) -> Run:
+def best_command(command: Sequence[object]) -> Run:
     runs: list[Run] = []
-    best_seconds(lambda: runs.append(run_command(command, **settings)))
+    best_seconds(lambda: runs.append(run_command(command)))
     return min(runs)
+
+
+def ratio(ours: float, theirs: float | None) -> str:
+    return "-" if theirs is None else f"{theirs / ours:.1f}x"
 
 
 def seconds(value: float | None) -> str:
