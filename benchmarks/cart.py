@@ -4,6 +4,7 @@ Each table is a CSV file whose last column is a number. Without tables, made-up 
 """
 
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -37,9 +38,7 @@ def scale() -> None:
     for size in (100_000, 1_000_000):
         x = tables.features(tables.generated(size, numeric=10, nominal=10, missing=0.05))
         y = tables.amounts(x)
-        rows.append(
-            [f"{size:,}", seconds(best_seconds(lambda x=x, y=y: TreeRegressor().fit(x, y)))]
-        )
+        rows.append([f"{size:,}", seconds(best_seconds(partial(TreeRegressor().fit, x, y)))])
     show("A pruned fit on 20 columns", rows)
 
 

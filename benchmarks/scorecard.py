@@ -8,6 +8,7 @@ import math
 import statistics
 import warnings
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def _held_out(make: Any, x: Any, y: Any) -> tuple[float, Any, list[Any]]:
 def _calibration(y: Any, chances: Any) -> float:
     """The largest difference between the predicted rate and the true one, in a fifth of the rows."""
     fifths = np.array_split((chances - y.to_numpy())[chances.argsort(kind="stable")], FIFTHS)
-    return max(abs(each.mean()) for each in fifths)
+    return max(abs(float(each.mean())) for each in fifths)
 
 
 def _measured(path: Path) -> tuple[list[float], list[str]]:
@@ -84,7 +85,7 @@ def time_large() -> None:
     x, is_first = tables.features(frame), frame[tables.TARGET] == "c0"
     amount = tables.amounts(x) + is_first
     rows = [
-        [name, seconds(best_seconds(lambda y=y: _card(y).fit(x, y)))]
+        [name, seconds(best_seconds(partial(_card(y).fit, x, y)))]
         for name, y in (("two classes", is_first), ("a number", amount))
     ]
     show(f"{LARGE_ROWS:,} rows of 20 columns", [["target", "seconds"], *rows])

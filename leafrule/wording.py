@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from unicodedata import combining, east_asian_width
 
 from leafrule_engine.conditions import Condition
@@ -20,6 +21,7 @@ def counted(count: float, noun: str) -> str:
     return f"{amount(count)} {noun}{ending}"
 
 
+@lru_cache(maxsize=4096)
 def percent(share: float | None, digits: int = 1) -> str:
     """Rounding never makes a share look like all or none."""
     if share is None:

@@ -73,7 +73,7 @@ class Equals(Condition):
     __slots__ = ()
 
     def _passes_known(self, cell: float) -> bool:
-        return self.attribute.values[int(cell)] == self.value
+        return bool(self.attribute.values[int(cell)] == self.value)
 
     def passing_values(self) -> tuple[str, ...]:
         return (self.value,)

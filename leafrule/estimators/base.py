@@ -79,7 +79,8 @@ class RuleEstimator(BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def _options(self, target: Attribute, rows: float) -> dict[str, Any]:
-        given = {name: getattr(self, name) for name in _parameters(type(self))}
+        kind: Any = type(self)
+        given = {name: getattr(self, name) for name in _parameters(kind)}
         options = {
             name: value for name, value in given.items() if value is not None and value is not False
         }

@@ -1,6 +1,5 @@
 """Deals rows into folds exactly as Weka does, so that its figures come out here too."""
 
-from collections.abc import Iterator
 from math import floor
 from typing import Self
 
@@ -11,7 +10,7 @@ from leafrule_engine.columns.training import TrainingSet
 from leafrule_engine.data.example_set import ExampleSet
 from leafrule_engine.judging.java_random import JavaRandom
 from leafrule_engine.judging.rows import split
-from leafrule_engine.runtime.buffers import Doubles, Ints
+from leafrule_engine.runtime.buffers import Ints
 
 
 @frozen(eq=False)
@@ -55,9 +54,3 @@ def deal(examples: ExampleSet, folds: int, seed: int = 1) -> Ints:
         return JavaRandom(seed).deal(examples.labels, folds)
     sizes = [(fold, rows // folds + (fold < rows % folds)) for fold in range(folds)]
     return JavaRandom(seed).cut(sizes)
-
-
-def bootstrap(rows: int, rounds: int, seed: int) -> Iterator[Doubles]:
-    """For each round, how often each row is drawn in as many draws as there are rows."""
-    dice = JavaRandom(seed)
-    return (dice.bootstrap(rows) for _ in range(rounds))

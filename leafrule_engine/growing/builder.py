@@ -89,7 +89,7 @@ class Builder:
         self._statistics.summarise(ROOT, -1)
         self._set_limits(limits, sample)
         self._node, self._scored, self.is_intact, self.is_steered = ROOT, -1, True, is_steered
-        self._has_lists = any([scorer.lists.count for scorer in self._scorers])
+        self._has_lists = max([scorer.lists.count for scorer in self._scorers]) > 0
         self.crew = Crew(self._scorers)
         self._share(FILL, ROOT)
 

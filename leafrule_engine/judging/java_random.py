@@ -4,7 +4,7 @@ from array import array
 
 from example_class import LeafruleError
 from leafrule_engine.runtime import native
-from leafrule_engine.runtime.buffers import Buffers, Codes, Doubles, Ints
+from leafrule_engine.runtime.buffers import Buffers, Codes, Ints
 
 # java.util.Random is a linear congruential generator of 48 bits.
 _MULTIPLIER, _INCREMENT, _MASK, _TOP = 0x5DEECE66D, 11, 0xFFFFFFFFFFFF, 0x80000000
@@ -22,15 +22,6 @@ class JavaRandom:
                 return (bound * bits) >> 31
             if bits - bits % bound + bound <= _TOP:
                 return bits % bound
-
-    def bootstrap(self, rows: int) -> Doubles:
-        """How often each row comes up in as many draws as there are rows."""
-        buffers, drawn = Buffers(), array("d", [0]) * rows
-        repeats = native.doubles(buffers, "repeats", drawn)
-        for _ in range(rows):
-            row = self._below(rows)
-            repeats[row] += 1
-        return drawn
 
     def _shuffled(self, rows: int) -> Ints:
         buffers, shuffled = Buffers(), array("i", [0]) * rows

@@ -76,6 +76,7 @@ def test_the_wheel_works_with_attrs_alone(installed, folder):
         "learn restaurant.csv --save m.json",
         "learn tennis.data --algorithm compact --format sql",
         "predict m.json restaurant.csv",
+        "explore restaurant.csv --output l.html",
         "evaluate tennis.data",
         "compare tennis.data",
         "curve tennis.data",
