@@ -195,6 +195,13 @@ def test_dates_have_straight_effects_in_days_and_ordered_values_have_cuts(read):
     assert re.search("size (<=|>) M THEN", text)
 
 
+def test_a_count_has_whole_steps_and_bounds():
+    def target(row, dice):
+        return "yes" if dice.random() < 1 / (1 + math.exp(2.5 - row["cars"])) else "no"
+
+    assert "FOR EACH unit of cars above 1 (from 0 to 3) +1" in str(card_of(homes(target, 4000)))
+
+
 def test_max_rules_caps_the_lines():
     assert [len(card_of(homes(price), max_rules=most).lines) for most in (1, 2)] == [1, 2]
     with pytest.raises(LeafruleError, match="max-rules"):

@@ -77,8 +77,9 @@ def test_the_card_reads_line_by_line():
 
 def test_reasons_come_largest_first(rows):
     assert list(CARD.explain(rows, CARD.predict(rows)))[3] == (
-        "+10 by line 2 (town is missing or unseen; area is 1450, which is above 1000), "
-        "+1 by line 1 (area is 1450). With the start of -20, the total is -9, so sold is no (65.1%)."
+        "Line 2 gives +10 (town is missing or unseen; area is 1450, which is above 1000), "
+        "line 1 gives +1 (area is 1450). "
+        "With the start of -20, the total is -9, so sold is no (65.1%)."
     )
 
 

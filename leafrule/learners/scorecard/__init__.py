@@ -85,6 +85,7 @@ def _fitted(
     fit.take(found.terms, found.points)
     fit.settle(only_start=True)
     fit.settle()
+    fit.discount_luck()
     return fit
 
 

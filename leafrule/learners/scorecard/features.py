@@ -18,12 +18,10 @@ from leafrule_engine.tree.nodes import Node, Tree
 
 _SPACING = 0.05
 _QUANTILES = (0.01, 0.025, *(n * _SPACING for n in range(1, 20)), 0.975, 0.99)
-_SHARP, _MOST_SHARP = (
-    30.0,
-    12,
-)  # The deviance that a tree's cut must gain; and how many a column takes.
+_SHARP = 60.0  # The deviance that a tree's cut must gain, to be offered beside the quantiles.
+_MOST_SHARP = 12  # For one column, so that its bins fit in a mask.
 _LEEWAY = 0.4  # A cut may move this share of the way to the next quantile, to be a rounder number.
-_FENCE = 0.25  # A straight effect ends this share of their distance beyond the outer quantiles.
+_FENCE = 0.15  # A straight effect ends this share of their distance beyond the outer quantiles.
 _BOUND_DIGITS = 3  # Of the distance between its bounds.
 _LARGEST = 1e150  # Of a bound, and the inverse is the least range: their squares stay finite.
 _GRADES = 12  # The groups of a many-valued column.
@@ -51,6 +49,7 @@ class Feature:
     middle: int = 0  # The bin of the median.
     median: float = 0.0  # Or a round number near it.
     knots: tuple[float, ...] = ()  # Where a straight effect may end: at the ends of each bin.
+    is_whole: bool = False  # Whether all its numbers are, or for a date its days.
     unseen: frozenset[int] = frozenset()  # Values without training rows, which count as missing.
     graded: int = 0  # How many values were put in order by their mean target, if they were.
 
@@ -154,8 +153,9 @@ def _numeric(
     near = (values[_rank(below, 0.5 + side * _LEEWAY * _SPACING)] for side in (-1, 1))
     median = roundest_between(next(near), next(near), unit)
     attribute = attribute if weights[-1] else evolve(attribute, typical=median)
-    knots, middle = _knots(values, low, high, edges, unit), bisect_left(edges, median)
-    return Feature(place, Bins(attribute, edges=edges), filled, middle, median, knots)
+    is_whole = not any(value % unit for value in values if abs(value) < _LARGEST)
+    knots, middle = _knots(values, low, high, edges, unit, is_whole), bisect_left(edges, median)
+    return Feature(place, Bins(attribute, edges=edges), filled, middle, median, knots, is_whole)
 
 
 def _rank(below: list[float], share: float) -> int:
@@ -178,7 +178,12 @@ def _spans(below: list[float]) -> list[tuple[int, int]]:
 
 
 def _knots(
-    values: list[float], low: float, high: float, edges: Sequence[float], unit: float
+    values: list[float],
+    low: float,
+    high: float,
+    edges: Sequence[float],
+    unit: float,
+    is_whole: bool,
 ) -> tuple[float, ...]:
     """The outer ones keep a stray number from pulling a line, or from being given a wild total."""
     if len(values) < 3 or not (-_LARGEST < low < high < _LARGEST and high - low > 1 / _LARGEST):
@@ -187,6 +192,7 @@ def _knots(
     low = max(values[0], roundest_between(low - 1.5 * reach, low - 0.5 * reach, unit))
     high = min(values[-1], roundest_between(high + 0.5 * reach, high + 1.5 * reach, unit))
     digits = _BOUND_DIGITS - 1 - math.floor(math.log10((high - low) / unit))
+    digits = min(digits, 0) if is_whole else digits
     low, high = (
         -_rounded_up(-low / unit, digits) * unit + 0.0,
         _rounded_up(high / unit, digits) * unit,

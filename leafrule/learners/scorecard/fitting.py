@@ -13,6 +13,7 @@ from leafrule_engine.scorecard.choosing import Stepwise
 START = Term()
 _RIDGE = 1.2  # See `Fit.ridges`.
 _LEAST_RIDGE = 0.05  # Or rows that are all of one class would get hundreds of points.
+_LUCK = 5.0  # See `Fit.discount_luck`.
 _MOST_STEPS, _MOST_HALVINGS = 25, 12
 _SETTLED = 0.2  # A step that saves less deviance than this is the last.
 _LEAST_NOISE = 1e-12  # As a share of the target's variance.
@@ -94,20 +95,28 @@ class Fit:
         self.points = list(min(guesses, key=self.design.fit) if guesses[1:] else guesses[0])
         self.deviance: float = self.design.fit(self.points)
 
-    def settle(self, only_start: bool = False) -> None:
-        """Newton's method, with a step halved until it helps."""
+    def discount_luck(self) -> None:
+        """Lines were chosen for looking strong, so they look stronger than they are.
+
+        These ridges leave a line that gains g with about g / (g + `_LUCK`) of its points.
+        """
+        luck = (_LUCK * self.noise / max(x * x, _LEAST_NOISE) for x in self.points[1:])
+        self.settle(ridges=[0.0, *luck])
+
+    def settle(self, only_start: bool = False, ridges: Sequence[float] = ()) -> None:
+        """Newton's method, with a step halved until it helps. The ridges are the prior's, unless told."""
         for _ in range(_MOST_STEPS):
             gram, slopes, _squares = self.design.products()
-            ridges = self.ridges(self.terms, self.points, gram)
+            used = ridges or self.ridges(self.terms, self.points, gram)
             if only_start:
                 aim = [self.points[0] + slopes[0] / gram[0], *self.points[1:]]
             else:
-                solved = Stepwise(gram, slopes, self.points, ridges).points()
+                solved = Stepwise(gram, slopes, self.points, used).points()
                 aim = [solved.get(place, 0.0) for place in range(len(self.terms))]
-            if self._step(aim, ridges) < _SETTLED or not self.is_logistic:
+            if self._step(aim, used) < _SETTLED or not self.is_logistic:
                 return
 
-    def _step(self, aim: list[float], ridges: list[float]) -> float:
+    def _step(self, aim: list[float], ridges: Sequence[float]) -> float:
         def penalty(points: list[float]) -> float:
             return sum(ridge * x * x for ridge, x in zip(ridges, points, strict=True))
 

@@ -13,7 +13,7 @@ from leafrule.models.scorecard.lines import Line, StraightEffect
 from leafrule_engine.runtime.buffers import Doubles
 
 DOUBLING = 10.0  # Rounding to whole points then moves a line's odds by 3.5% at most.
-_STRAIGHT_ERROR = 0.3  # In points: the standard deviation that rounding a straight effect may add.
+_STRAIGHT_ERROR = 0.6  # In points: the standard deviation that rounding a straight effect may add.
 _NUMBER_ERROR = 0.02  # The same for any line towards a number, as a share of the residuals'.
 _FINEST = 1e-4  # And at least this share of the target's.
 
@@ -63,7 +63,7 @@ def _line(
     feature, width = fit.features[place], high - low
     unit = unit_of(feature.attribute)
     if error is None:
-        for step in _round_numbers(width / unit / max(1.0, abs(exact))):
+        for step in _round_numbers(max(width / unit / max(1.0, abs(exact)), feature.is_whole)):
             points = round(exact * step * unit / width) + 0.0
             if abs(points * width / unit / step - exact) * spread <= _STRAIGHT_ERROR:
                 break

@@ -24,7 +24,7 @@ _LEAST_SHARE = (
     0.0004  # Of the deviance at the start. A condition that gains less is not worth reading.
 )
 
-_LEAST_ROWS = 5.0  # On either side of a condition, where the target is a number.
+_LEAST_ROWS = 10.0  # On either side of a condition, where the target is a number.
 _MOST_ROUNDS = 20
 _GROWTH, _FIRST_LINES = 1.5, 3  # Of a card in one round, as later lines need later proposals.
 _PROPOSALS = 25  # Of each sort, in a round.

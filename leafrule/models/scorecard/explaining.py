@@ -30,7 +30,8 @@ def reasons(card: Scorecard, examples: ExampleSet, predictions: Predictions) -> 
             filter(points.__getitem__, range(len(points))), key=lambda x: -abs(points[x])
         )
         told = [
-            f"{_short(points[x], '+')} by line {x + 1} ({steps_of(x + 1, row)[0]})" for x in given
+            f"line {x + 1} gives {_short(points[x], '+')} ({steps_of(x + 1, row)[0]})"
+            for x in given
         ]
         total = _short(card.total(points))
         if predictions.classes:
@@ -40,7 +41,8 @@ def reasons(card: Scorecard, examples: ExampleSet, predictions: Predictions) -> 
         else:
             outcome = f"{card.target.name} is {total}"
         start = in_figures(card.start)
-        yield f"{', '.join(told) or 'No line gives points'}. With the start of {start}, {outcome}."
+        text = ", ".join(told) or "no line gives points"
+        yield f"{text[0].upper()}{text[1:]}. With the start of {start}, {outcome}."
 
 
 def _short(number: float, sign: str = "") -> str:

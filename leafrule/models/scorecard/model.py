@@ -161,8 +161,8 @@ class Scorecard(Model):
         least, most = (self.start + sum(x.span[end] for x in self.lines) for end in (0, 1))
         if least == most:
             return [self.start]
-        least = max(least, min(-reach, self.start - self.doubling))
-        most = min(most, max(reach, self.start + self.doubling))
+        least = max(least, min(-reach, self.start - 2 * self.doubling))
+        most = min(most, max(reach, self.start + 2 * self.doubling))
         step = self.doubling * math.ceil((most - least) / self.doubling / (_MOST_IN_TABLE - 2))
         return [step * at for at in range(math.floor(least / step), math.ceil(most / step) + 1)]
 
