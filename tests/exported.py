@@ -48,7 +48,7 @@ def with_holes(rows, seed):
 def learned(algorithm, seed, **options):
     words = random.Random(seed).sample(HOSTILE, len(HOSTILE))
     names = [word for word in words if "$" not in word][:5]  # Spark cannot quote that in a name.
-    made = {"rows": 120, "gaps": 0.1 * (seed % 2), "names": names, "texts": words[4:]}
+    made = {"rows": 120, "missing": 0.1 * (seed % 2), "names": names, "texts": words[4:]}
     examples = ExampleSet.from_examples(records(seed, **made))
     if algorithm == "number":
         examples, algorithm = amounts(seed, **made), "cart"

@@ -22,7 +22,7 @@ def quickly(examples):
     )
 
 
-def records(seed, rows=None, gaps=0.0, weighted=False, noise=0.2, names=None, texts="abcdefg"):
+def records(seed, rows=None, missing=0.0, weighted=False, noise=0.2, names=None, texts="abcdefg"):
     """Nominal, few-valued and continuous columns. The class depends on the first three."""
     dice = random.Random(seed)
     rows, classes = rows or dice.randint(1, 60), dice.randint(2, 4)
@@ -36,7 +36,7 @@ def records(seed, rows=None, gaps=0.0, weighted=False, noise=0.2, names=None, te
             draw = dice.random()
             level = int(draw * size)
             value = {"text": texts[level], "few": level, "many": round(draw * 50 - 20, 3)}[kind]
-            values[name] = None if dice.random() < gaps else value
+            values[name] = None if dice.random() < missing else value
             score += level * (place < 3)
         label = dice.randrange(classes) if dice.random() < noise else score // 2 % classes
         weight = dice.choice([0.5, 1.0, 1.0, 2.0, 3.25]) if weighted else 1.0

@@ -35,7 +35,7 @@ def written(write, seed, **options):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WEKA_TABLES", 20))))
 def test_trees_and_probabilities_equal_j48s(write, seed):
     examples = written(
-        write, seed, gaps=(0, 0.05, 0.3)[seed % 3], weighted=seed % 4 == 0, noise=0.35
+        write, seed, missing=(0, 0.05, 0.3)[seed % 3], weighted=seed % 4 == 0, noise=0.35
     )
     flags, options = OPTIONS[seed % len(OPTIONS)]
     tree = DecisionTree.learn(examples, algorithm="c45", **options)
@@ -45,7 +45,7 @@ def test_trees_and_probabilities_equal_j48s(write, seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_cross_validation_gives_wekas_confusion_matrix(write, seed):
-    examples, folds = written(write, seed, gaps=0.05 * (seed % 2)), (10, 5, 3)[seed % 3]
+    examples, folds = written(write, seed, missing=0.05 * (seed % 2)), (10, 5, 3)[seed % 3]
     flags = ("-x", str(folds), "-s", str(seed + 1))
     assert cross_validate(examples, folds, seed=seed + 1).matrix == confusion(
         "trees.J48", "t.arff", *flags

@@ -31,7 +31,7 @@ MISSING = 0xFFFF  # The code of a missing nominal value. A missing number or dat
 MAX_VALUES = 50_000  # Per nominal column: codes are 16 bits wide.
 MAX_CLASSES = 1_000  # Every node keeps a count for every class.
 MAX_NUMBERED_CLASSES = 30  # More different whole numbers than this are amounts, not ratings.
-_ROOM_TO_GROW = 2  # New numbers may well reach this many times the largest in training.
+ROOM_TO_GROW = 2  # New numbers may well reach this many times the largest in training.
 
 Value = str | float | datetime | None
 
@@ -139,7 +139,7 @@ class Attribute(example_class.Attribute):
         name, largest = repr(self.name), max(map(abs, self.range or (0.0,)))
         if unit and self.unit:
             return f"{name} is in {unit} here, but was in {self.unit} in training"
-        if self.unit == "%" and abs(number) > max(1.0, _ROOM_TO_GROW * largest):
+        if self.unit == "%" and abs(number) > max(1.0, ROOM_TO_GROW * largest):
             shown = as_text(number)
             return f"{name} was in % in training, so {shown} is ambiguous; write {shown}% or a fraction"
         if unit == "%" and largest > 1:

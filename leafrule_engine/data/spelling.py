@@ -13,7 +13,7 @@ _ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "
 _NO_NUMBER = ("NA", "NaN", "nan", "N/A", "n/a", "null", "NULL", "<NA>", "NaT", "\\N", *_ERRORS)
 BLANKS = ("", "?")  # Missing in a column of any kind.
 MISSING_SPELLINGS = (*BLANKS, *_NO_NUMBER)
-_NO_NUMBER_FOLDED = frozenset(text.casefold() for text in (*_NO_NUMBER, "#NV", "#ERROR!", "n.a."))
+NO_NUMBER_FOLDED = frozenset(text.casefold() for text in (*_NO_NUMBER, "#NV", "#ERROR!", "n.a."))
 
 _NAMED_UNITS = ("%", "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "INR", "CNY", "kr", "zł")
 _PLAIN_SIGNS = str.maketrans("−–’\u00a0\u202f\u2009０１２３４５６７８９．", "--'   0123456789.")
@@ -24,7 +24,7 @@ _SPREADSHEET_PIVOT = milliseconds(datetime(2030, 1, 1))  # To Excel, 30 is 1930.
 
 def means_no_number(text: str) -> bool:
     """Whether a text is a missing value, if it stands among numbers or dates."""
-    return text.casefold() in _NO_NUMBER_FOLDED
+    return text.casefold() in NO_NUMBER_FOLDED
 
 
 def known_texts(texts: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ Plain = str | int | float | date | None
 
 EPOCH = datetime(1970, 1, 1)
 EARLIEST, LATEST = -62_135_596_800_000.0, 253_402_300_799_999.0  # The years 1 and 9999.
-_EXACT_DIGITS = 15  # As numbers, longer codes could run together.
+EXACT_DIGITS = 15  # As numbers, longer codes could run together.
 
 
 def normal_form(text: str) -> str:
@@ -28,7 +28,7 @@ def canonical(text: str) -> object:
     text = normal_form(text).strip()
     if text.lower() in ("true", "false"):
         return float(text.lower() == "true")
-    if len(text) > _EXACT_DIGITS:
+    if len(text) > EXACT_DIGITS:
         return text
     try:
         return float(text)

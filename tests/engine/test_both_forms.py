@@ -30,12 +30,12 @@ def outcomes():
     for seed in range(16):
         shape = {
             "rows": seed * 97 % 400 + 1,
-            "gaps": 0.2 * (seed % 3 == 0),
+            "missing": 0.2 * (seed % 3 == 0),
             "weighted": seed % 5 < 2,
         }
         found.append(outcome(table(seed, **shape), **LEARNERS[seed % 4]))
         found += [outcome(amounts(seed, **shape))] * (seed % 4 == 1)
-    small = table(1, rows=60, gaps=0.1)
+    small = table(1, rows=60, missing=0.1)
     return IS_COMPILED, [
         *found,
         outcome(small, algorithm="compact"),
@@ -88,6 +88,6 @@ def test_run_plain_a_slow_job_gets_one_line_with_the_cure():
 @pytest.mark.parametrize("options", LEARNERS[1:3])
 def test_any_number_of_threads_gives_the_same_tree(monkeypatch, options):
     monkeypatch.setattr(threads, "WORTH_SHARING", 2_000)
-    examples = table(3, rows=5000 if IS_COMPILED else 200, gaps=0.1, names=list("abcdefghi"))
+    examples = table(3, rows=5000 if IS_COMPILED else 200, missing=0.1, names=list("abcdefghi"))
     alone = outcome(examples, n_jobs=1, **options)
     assert alone == outcome(examples, n_jobs=2, **options) == outcome(examples, n_jobs=5, **options)

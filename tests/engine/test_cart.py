@@ -71,12 +71,12 @@ def test_a_group_is_the_best_of_all_groups(seed, is_number):
 
 @quickly(40)
 @given(SEEDS, st.sampled_from([table, amounts]), st.sampled_from([0, 0.2]))
-def test_every_row_fits_exactly_one_rule_before_and_after_saving(tmp_path, seed, make, gaps):
-    tree = learn(make(seed, gaps=gaps, weighted=seed % 2), "cart", unpruned=True)
+def test_every_row_fits_exactly_one_rule_before_and_after_saving(tmp_path, seed, make, missing):
+    tree = learn(make(seed, missing=missing, weighted=seed % 2), "cart", unpruned=True)
     save(tree, tmp_path / "m.json")
     copy, rules = load(tmp_path / "m.json"), tree.rules()
     assert copy.rules() == rules
-    for row in make(seed, gaps=0.3):
+    for row in make(seed, missing=0.3):
         values = {
             a.name: "new" if a.is_nominal and len(str(row)) % 3 == 0 else row[a.name]
             for a in tree.attributes

@@ -69,7 +69,7 @@ def test_a_criterions_running_form_gives_the_tree_that_its_textbook_form_does(
     seed, kind, algorithm
 ):
     make, algorithm = (amounts, "cart") if kind is Variance else (table, algorithm)
-    examples = make(seed, rows=seed % 170 + 5, gaps=0.1 * (seed % 2), weighted=seed % 3 == 0)
+    examples = make(seed, rows=seed % 170 + 5, missing=0.1 * (seed % 2), weighted=seed % 3 == 0)
     as_written = type("AsWritten", (kind,), {})
     options = {"algorithm": algorithm, "unpruned": True, "max_depth": 4}
     trees = (

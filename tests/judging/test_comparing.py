@@ -24,7 +24,7 @@ def stepped(rows, answer):
 
 
 def test_compare_takes_mixed_tables_with_missing_values(ok, write):
-    data = write(arff(table(11, rows=150, gaps=0.1, noise=0.05, names=list("abcd"))), "t.arff")
+    data = write(arff(table(11, rows=150, missing=0.1, noise=0.05, names=list("abcd"))), "t.arff")
     found, learners = by_name(ok("compare", data, "--folds", 3, "--json"))
     others = {"ZeroR", "OneR", "naive Bayes", "3-NN", "random forest", "boosting"}
     assert {*learners, *found["left_out"]} == others | {each.title for each in LEARNERS.values()}

@@ -32,7 +32,7 @@ def test_a_sure_trees_parts_add_up_to_its_error(swept, sample):
 
 @pytest.mark.parametrize("make", [table, amounts])
 def test_the_error_is_cross_validations_own(make):
-    examples, options = make(3, rows=90, gaps=0.1, weighted=True), {"algorithm": "cart"}
+    examples, options = make(3, rows=90, missing=0.1, weighted=True), {"algorithm": "cart"}
     options["unpruned"] = True
     (point,) = curve.sweep_curve(examples, "min-leaf", [4], 3, 2, **options).points
     rounds = [cross_validate(examples, 3, seed=seed, min_leaf=4, **options) for seed in (1, 2)]
@@ -42,7 +42,7 @@ def test_the_error_is_cross_validations_own(make):
 
 @pytest.mark.parametrize("algorithm", ["id3", "cart", "c45"])
 def test_depths_cut_from_one_tree_equal_those_grown_one_by_one(algorithm):
-    training = TrainingSet.of(table(5, rows=150, gaps=0.1))
+    training = TrainingSet.of(table(5, rows=150, missing=0.1))
     options = {"algorithm": algorithm, "unpruned": True, "cost": {"a": 3}}
     trees = Depths(training, options).trees(training, [0, 1, 3, 40], 1, "")
     grown = [DecisionTree.learn(training, max_depth=depth, **options) for depth in (0, 1, 3, 40)]

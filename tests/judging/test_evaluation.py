@@ -17,7 +17,7 @@ from leafrule_engine.columns.training import TrainingSet
 
 
 def test_the_figures_equal_scikit_learns():
-    examples = table(5, rows=300, gaps=0.1, weighted=True)
+    examples = table(5, rows=300, missing=0.1, weighted=True)
     model, test = learn(examples[:200]), examples[200:]
     result = evaluate(model, test)
     pair = [example.label for example in test], model.predict(test).labels()
@@ -51,7 +51,7 @@ def test_folds_are_stratified(sample):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_fold_learns_as_if_the_other_rows_were_not_there(seed):
-    examples = table(seed, rows=200, gaps=0.1)
+    examples = table(seed, rows=200, missing=0.1)
     part = TrainingSet.of(examples).repeated(array("d", [row % 3 > 0 for row in range(200)]))
     alone = examples.take([row for row in range(200) if row % 3])
     assert render(learn(part)) == render(learn(alone))
@@ -66,7 +66,7 @@ def test_cross_validation_sorts_once(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_ranking_figures_equal_scikit_learns(seed):
-    examples = table(seed, rows=400, gaps=0.1, weighted=seed % 2 == 0)
+    examples = table(seed, rows=400, missing=0.1, weighted=seed % 2 == 0)
     model, test = learn(examples[:250]), examples[250:]
     classes = model.target.values
     found = evaluate(model, test, positive=classes[1]).ranking

@@ -37,7 +37,7 @@ def test_a_workers_error_or_death_is_one_message():
 
 @pytest.mark.parametrize("algorithm", ["c45", "cart"])
 def test_the_figures_do_not_depend_on_the_workers(algorithm):
-    examples = table(3, rows=120, gaps=0.1, weighted=True)
+    examples = table(3, rows=120, missing=0.1, weighted=True)
     options = {"algorithm": algorithm, "positive": examples.target.values[0]}
     one, three = (cross_validate(examples, 5, n_jobs=jobs, **options) for jobs in (1, 3))
     assert one == three

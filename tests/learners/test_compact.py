@@ -30,7 +30,7 @@ def first_that_fits(rules, example):
 @quickly(30)
 @given(SEEDS)
 def test_the_printed_rules_are_the_whole_model(seed):
-    examples = table(seed, gaps=0.2, weighted=seed % 2)
+    examples = table(seed, missing=0.2, weighted=seed % 2)
     model = learn(examples, "compact")
     rules = model.rules()
     deciding = [first_that_fits(rules, example) for example in examples]
@@ -48,7 +48,7 @@ def test_the_printed_rules_are_the_whole_model(seed):
 @quickly(15)
 @given(SEEDS)
 def test_the_searchs_running_count_of_errors_is_the_true_one(seed):
-    examples, dice = table(seed, rows=150, gaps=0.1, weighted=True), random.Random(seed)
+    examples, dice = table(seed, rows=150, missing=0.1, weighted=True), random.Random(seed)
     rows = array("i", range(len(examples)))
     bins, data = binned(examples, rows, examples.weights, {}, dice)
     search = ListSearch(bins, data, 0.8, 20, 0, dice)

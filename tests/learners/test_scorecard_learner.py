@@ -168,7 +168,7 @@ def test_a_missing_or_unseen_value_counts_as_the_card_says(target):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_each_line_counts_the_rows_that_its_words_pass(seed, folder):
-    shape = {"rows": 20 + seed * 30, "gaps": 0.15 * (seed % 2), "weighted": seed % 3 == 0}
+    shape = {"rows": 20 + seed * 30, "missing": 0.15 * (seed % 2), "weighted": seed % 3 == 0}
     two = [Example(x.values, "y", str(x.label == "a"), x.weight) for x in records(seed, **shape)]
     for examples in (amounts(seed, **shape), ExampleSet.from_examples(two)):
         save(card_of(examples), "card.json")

@@ -1,4 +1,5 @@
 import json
+import math
 import random
 from pathlib import Path
 
@@ -16,7 +17,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 @quickly(40)
 @given(SEEDS, st.sampled_from(["id3", "c45", "compact"]))
 def test_saving_and_loading_changes_nothing(folder, seed, algorithm):
-    examples = table(seed, gaps=0.2, weighted=seed % 2)
+    examples = table(seed, missing=0.2, weighted=seed % 2)
     model = learn(examples, algorithm)
     save(model, "m.json")
     loaded = load("m.json")
@@ -30,6 +31,16 @@ def test_version_1_files_still_open_whole(kind):
     model = load(FIXTURES / f"version-1-{kind}.json")
     assert render(model) == (FIXTURES / f"version-1-{kind}.txt").read_text()
     assert model.classify({"plan": "basic", "spend": -999, "joined": "2021-06-01"}) == "yes"
+
+
+@pytest.mark.parametrize(
+    "kind", ["tree", "number-tree", "rule-list", "scorecard", "number-scorecard"]
+)
+def test_version_2_files_still_open_whole(kind):
+    path = FIXTURES / f"version-2-{kind}.json"
+    model = load(path)
+    assert render(model) == path.with_suffix(".txt").read_text()
+    assert json.loads(render(model, "json")) == json.loads(path.read_text())
 
 
 @pytest.mark.parametrize(
@@ -59,16 +70,19 @@ def spoil(value, dice):
     return value
 
 
-@pytest.mark.parametrize("kind", ["tree", "rule-list"])
-def test_a_spoilt_file_is_refused_or_still_works(write, kind):
-    text, refusals = (FIXTURES / f"version-1-{kind}.json").read_text(), 0
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("version-*.json")), ids=lambda x: x.stem)
+def test_a_spoilt_file_is_refused_or_still_works(write, path):
+    text, refusals = path.read_text(), 0
     for seed in range(600):
         try:
             model = load(write(json.dumps(spoil(json.loads(text), random.Random(seed))), "m.json"))
         except LeafruleError:
             refusals += 1
         else:
-            assert model.classify({}) in model.target.values
+            answer = model.classify({})
+            assert (
+                answer in model.target.values if model.target.is_nominal else math.isfinite(answer)
+            )
             assert all(render(model, name) for name in ("rules", "csv", "sql", "python", "html"))
     assert refusals > 300
 

@@ -30,7 +30,7 @@ def test_each_row_matches_one_rule_whose_class_is_the_prediction(seed, algorithm
 @quickly(60)
 @given(SEEDS, st.sampled_from(["id3", "c45"]))
 def test_missing_values_lose_no_weight(seed, algorithm):
-    examples = table(seed, gaps=0.25, weighted=True)
+    examples = table(seed, missing=0.25, weighted=True)
     tree = DecisionTree.learn(examples, algorithm=algorithm)
     assert sum(rule.rows for rule in tree.rules()) == pytest.approx(sum(examples.weights))
     shares = tree.predict(examples, distribution=True).distribution

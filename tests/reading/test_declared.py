@@ -71,7 +71,7 @@ def test_arff_faults_are_named(read, old, new, message):
 
 
 def test_a_large_arff_file_reads_the_same(read, monkeypatch):
-    texts = [arff(table(seed, gaps=0.1, weighted=seed % 2)) for seed in range(6)] + [ARFF]
+    texts = [arff(table(seed, missing=0.1, weighted=seed % 2)) for seed in range(6)] + [ARFF]
     expected = [rows(read(text, "t.arff")) for text in texts]
     monkeypatch.setattr(source, "LARGE_BYTES", 0)
     assert [rows(read(text, "t.arff")) for text in texts] == expected

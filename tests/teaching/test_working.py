@@ -18,7 +18,7 @@ from leafrule_engine.splitters import SPLITTERS
 @quickly(40)
 @given(SEEDS, st.sampled_from(list(SPLITTERS)), st.sampled_from(["id3", "c45"]))
 def test_the_sums_shown_come_to_the_learners_own_gains(seed, split, algorithm):
-    examples = table(seed, gaps=0.15, weighted=seed % 2)
+    examples = table(seed, missing=0.15, weighted=seed % 2)
     training = TrainingSet.of(examples)
     settings = algorithm_for(algorithm, TreeOptions(split=split), training)
     trace, tree = trace_tree(training, settings)
@@ -43,7 +43,7 @@ def test_the_sums_shown_come_to_the_learners_own_gains(seed, split, algorithm):
 @quickly(20)
 @given(SEEDS, st.sampled_from([table, amounts]))
 def test_carts_sums_come_to_its_gains_and_its_winner_leads_the_ranking(seed, make):
-    training = TrainingSet.of(make(seed, gaps=0.15, weighted=seed % 2))
+    training = TrainingSet.of(make(seed, missing=0.15, weighted=seed % 2))
     cart = algorithm_for("cart", TreeOptions(), training)
     criterion, (trace, tree) = cart.splitter.criterion, trace_tree(training, cart)
     for step in trace.steps:
@@ -59,7 +59,7 @@ def test_carts_sums_come_to_its_gains_and_its_winner_leads_the_ranking(seed, mak
 @quickly(45)
 @given(SEEDS, st.sampled_from([("id3", table), ("cart", table), ("cart", amounts)]))
 def test_where_reaches_the_node_that_the_learner_reached(seed, case):
-    training = TrainingSet.of(case[1](seed, gaps=0.15 * (seed % 2)))
+    training = TrainingSet.of(case[1](seed, missing=0.15 * (seed % 2)))
     algorithm = algorithm_for(case[0], TreeOptions(), training)
     for step in trace_tree(training, algorithm)[0].steps[:8]:
         found = trace_node(training, algorithm, [each.in_full() for each in step.path])

@@ -37,7 +37,7 @@ def test_every_kind_of_model_agrees_whatever_its_names(kind):
 @quickly(30)
 @given(st.integers(0, 10**6), st.sampled_from(["id3", "c45", "compact", "cart"]))
 def test_any_small_model_agrees(seed, algorithm):
-    examples = records(seed, gaps=0.1 * (seed % 3), weighted=seed % 2)
+    examples = records(seed, missing=0.1 * (seed % 3), weighted=seed % 2)
     model, rows = learn(ExampleSet.from_examples(examples), algorithm), [x.values for x in examples]
     assert_agrees(model, rows + with_holes(rows, seed), model.target.values[0])
 

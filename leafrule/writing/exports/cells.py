@@ -8,9 +8,9 @@ from unicodedata import normalize
 from attrs import define, field
 
 from leafrule.writing.exports.dialects import Dialect, Step, Type
-from leafrule_engine.data.attribute import _ROOM_TO_GROW, MISSING, Attribute, Kind
-from leafrule_engine.data.spelling import _NO_NUMBER_FOLDED, BLANKS
-from leafrule_engine.data.text import _EXACT_DIGITS, canonical, normal_form
+from leafrule_engine.data.attribute import MISSING, ROOM_TO_GROW, Attribute, Kind
+from leafrule_engine.data.spelling import BLANKS, NO_NUMBER_FOLDED
+from leafrule_engine.data.text import EXACT_DIGITS, canonical, normal_form
 
 LINE = "\n          "
 _MONTHS_FROM_MARCH = (31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 31)  # So a leap day comes last.
@@ -59,7 +59,7 @@ class CellReader:
         return _replaced(text, (self.dialect.text("\N{NO-BREAK SPACE}"), "' '"))
 
     def _is_missing(self, text: str) -> str:
-        words = self.dialect.texts([*BLANKS, *sorted(_NO_NUMBER_FOLDED)])
+        words = self.dialect.texts([*BLANKS, *sorted(NO_NUMBER_FOLDED)])
         marks = f" OR {text} IN {self.dialect.texts(self.attribute.missing)}"
         return f"{text} IS NULL OR lower({text}) IN {words}{marks * bool(self.attribute.missing)}"
 
@@ -86,7 +86,7 @@ class CellReader:
         for word, number in (("false", 0.0), ("true", 1.0)):
             choices += [(f"lower({text}) = '{word}'", numbers[number])] if number in numbers else []
         if numbers:
-            is_code = f"length({text}) <= {_EXACT_DIGITS} AND {sql.is_number(text)}"
+            is_code = f"length({text}) <= {EXACT_DIGITS} AND {sql.is_number(text)}"
             codes = "".join(f" WHEN {sql.threshold(x)} THEN {y}" for x, y in numbers.items())
             choices.append((is_code, f"CASE {sql.cast(text, Type.DOUBLE)}{codes} END"))
         return choose(choices)
@@ -153,7 +153,7 @@ class CellReader:
         """As in `Attribute.unit_fault`, a large number without its sign is refused."""
         sql = self.dialect
         value = self._step(len(self.layers), "fraction", value, Type.DOUBLE)
-        limit = max(1.0, _ROOM_TO_GROW * max(map(abs, self.attribute.range or (0.0,))))
+        limit = max(1.0, ROOM_TO_GROW * max(map(abs, self.attribute.range or (0.0,))))
         is_bare = f"COALESCE({sql.finder}({text}, '%'), 0) = 0"
         error = self._error(
             "training had percentages, so write a fraction", sql.cast(value, Type.TEXT)
