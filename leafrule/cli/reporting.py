@@ -55,7 +55,7 @@ def advice_on(model: Model, args: Namespace) -> list[str]:
         reason = "every row has the same class"
     elif not model.attributes:
         reason = "no attribute is left to test; --nominal keeps a column that was left out"
-    notes = [f"there is one rule: {reason}"]
+    notes = [f"there is {'one' if model.rule_count else 'no'} rule: {reason}"]
     if len(counts) > 1 and min(counts) < _RARE * sum(counts) and args.algorithm != "cart":
         notes.append(
             "one class is rare; --algorithm cart finds the segments in which it is less so"

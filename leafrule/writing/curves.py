@@ -1,7 +1,5 @@
 """A curve as a table, or as a picture."""
 
-import io
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +7,7 @@ from leafrule.extras import require
 from leafrule.judging.curve import Curve
 from leafrule.judging.sweeps import MOST_SETTINGS, SWEEPS
 from leafrule.wording import aligned, percent, printable
-from leafrule.writing.fonts import note_no_font
+from leafrule.writing.figures import saved
 from leafrule.writing.markup import colour
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -99,13 +97,7 @@ def draw(curve: Curve, title: str, suffix: str) -> bytes:
         if is_share:
             axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         _frame(axes, curve, heading)
-    picture = io.BytesIO()
-    with warnings.catch_warnings(record=True) as heard:
-        warnings.simplefilter("always")
-        figure.savefig(picture, format=suffix.removeprefix("."))
-    if any("missing from" in str(each.message) for each in heard):
-        note_no_font("some of the title")
-    return picture.getvalue()
+    return saved(figure, suffix.removeprefix("."), "some of the title")
 
 
 def _frame(axes: Any, curve: Curve, heading: str) -> None:

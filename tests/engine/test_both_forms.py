@@ -39,6 +39,7 @@ def outcomes():
     return IS_COMPILED, [
         *found,
         outcome(small, algorithm="compact"),
+        outcome(amounts(1, rows=150, missing=0.1), algorithm="scorecard"),
         cross_validate(small, 3).matrix,
     ]
 
