@@ -9,7 +9,8 @@ from leafrule import DecisionTree, Example, ExampleSet
 from leafrule_engine.algorithms import TreeOptions, algorithm_for
 from leafrule_engine.columns.training import TrainingSet
 
-SEEDS = st.integers(0, 10**6)
+# Hypothesis mixes in the constants from 100 up of whatever modules are loaded, which varies by run.
+SEEDS = st.builds(lambda high, low: 100 * high + low, st.integers(0, 99), st.integers(0, 99))
 
 
 def quickly(examples):

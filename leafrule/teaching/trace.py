@@ -92,28 +92,24 @@ class _Excerpt:
     """Lets a trace hear of the first nodes from a chosen one down."""
 
     trace: Trace
-    depth: int  # The chosen node's.
+    chosen: tuple[int, ...]  # The branches that lead to the node.
     nodes: int | None
     branches: int = 0
     is_inside: bool = False
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Reached):
-            if self.is_inside and len(event.path) <= self.depth:
+            if self.is_inside and len(event.path) <= len(self.chosen):
                 raise _HeardEnoughError
             if self.is_inside and self._is_full():
                 self.trace.next_path = event.path
                 raise _HeardEnoughError
             if not self.is_inside:
                 self.trace.steps.clear()
+                self.is_inside = event.branches == self.chosen
         self.trace(event)
-        if isinstance(event, Divided | Stopped):
-            step = self.trace.steps[-1]
-            is_by_hand = (
-                event.is_by_hand if isinstance(event, Divided) else step.stop is Stop.BY_HAND
-            )
-            self.is_inside = not is_by_hand
-            self.branches += sum(len(each.table) for each in step.scored) * self.is_inside
+        if self.is_inside and isinstance(event, Divided | Stopped):
+            self.branches += sum(len(each.table) for each in self.trace.steps[-1].scored)
 
     def _is_full(self) -> bool:
         is_long = self.nodes is None and self.branches > _MOST_BRANCHES
@@ -147,7 +143,7 @@ def trace_steps(
     trace = _blank(training, algorithm)
     algorithm = evolve(algorithm, pruners=()) if where else algorithm
     with suppress(_HeardEnoughError):
-        tree = DecisionTree.grow(training, algorithm, _Excerpt(trace, len(where), nodes), choices)
+        tree = DecisionTree.grow(training, algorithm, _Excerpt(trace, branches, nodes), choices)
         return trace, None if where else tree
     examples = training.examples
     cells = len(examples) * (len(examples.attributes) + len(examples.target.values))

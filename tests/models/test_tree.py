@@ -32,7 +32,9 @@ def test_each_row_matches_one_rule_whose_class_is_the_prediction(seed, algorithm
 def test_missing_values_lose_no_weight(seed, algorithm):
     examples = table(seed, missing=0.25, weighted=True)
     tree = DecisionTree.learn(examples, algorithm=algorithm)
-    assert sum(rule.rows for rule in tree.rules()) == pytest.approx(sum(examples.weights))
+    assert sum(rule.rows for rule in tree.rules()) == pytest.approx(
+        sum(examples.weights or [len(examples)])
+    )
     shares = tree.predict(examples, distribution=True).distribution
     assert sum(shares) == pytest.approx(len(examples))
 

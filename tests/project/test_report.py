@@ -24,7 +24,7 @@ def test_the_papers_figures_and_the_output_are_true():
 
 @pytest.mark.parametrize("page", ["report/paper.md", "README.md"])
 def test_the_functions_named_are_the_course_programs(page):
-    text = (hand_in.TOP / page).read_text(encoding="utf-8").partition("## Your own tables")[0]
+    text = (hand_in.TOP / page).read_text(encoding="utf-8")
     named = re.findall(r"`([A-Z]\w+)\.(\w+)`", text)
     classes = vars(example_class) | vars(decision_tree_class)
     assert len(named) >= 5

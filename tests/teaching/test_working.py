@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from made_up import SEEDS, amounts, quickly, table
 
@@ -58,6 +58,7 @@ def test_carts_sums_come_to_its_gains_and_its_winner_leads_the_ranking(seed, mak
 
 @quickly(45)
 @given(SEEDS, st.sampled_from([("id3", table), ("cart", table), ("cart", amounts)]))
+@example(970, ("id3", table))  # An empty branch comes before the chosen one.
 def test_where_reaches_the_node_that_the_learner_reached(seed, case):
     training = TrainingSet.of(case[1](seed, missing=0.15 * (seed % 2)))
     algorithm = algorithm_for(case[0], TreeOptions(), training)

@@ -10,7 +10,7 @@ import pytest
 from exported import MODELS, predicted, rankings, with_holes
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import quickly, records, staircase
+from made_up import SEEDS, quickly, records, staircase
 
 from leafrule import ExampleSet, LeafruleError, learn, read_examples, render
 
@@ -35,7 +35,7 @@ def test_every_kind_of_model_agrees_whatever_its_names(kind):
 
 
 @quickly(30)
-@given(st.integers(0, 10**6), st.sampled_from(["id3", "c45", "compact", "cart"]))
+@given(SEEDS, st.sampled_from(["id3", "c45", "compact", "cart"]))
 def test_any_small_model_agrees(seed, algorithm):
     examples = records(seed, missing=0.1 * (seed % 3), weighted=seed % 2)
     model, rows = learn(ExampleSet.from_examples(examples), algorithm), [x.values for x in examples]
