@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import Any
 
 import numpy as np
@@ -94,6 +95,13 @@ def _awkward() -> dict[str, Any]:
     }
 
 
+def _verb_seconds(job: list[object]) -> str:
+    try:
+        return seconds(run_command([*LEAFRULE, *job]).seconds)
+    except CalledProcessError:
+        return "stopped"
+
+
 def verbs(folder: Path) -> None:
     data, model = folder / "verbs.csv", folder / "model.json"
     jobs: dict[str, list[object]] = {
@@ -116,6 +124,6 @@ def verbs(folder: Path) -> None:
     for name, frame in _awkward().items():
         frame.insert(0, "group", frame.index % 3)
         tables.write_csv(frame, data)
-        columns[name] = [seconds(run_command([*LEAFRULE, *job]).seconds) for job in jobs.values()]
+        columns[name] = [_verb_seconds(job) for job in jobs.values()]
     rows = [[job, *cells] for job, *cells in zip(jobs, *columns.values(), strict=True)]
     show("Each verb on awkward tables: seconds", [["", *columns], *rows])

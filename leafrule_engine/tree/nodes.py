@@ -175,7 +175,8 @@ class Node(decision_tree_class.Node):
         """Each class's probability. A node without examples takes its parent's."""
         source = self.parent if self.parent and self.weight < EPSILON else self
         weight = source.weight
-        return tuple(count / weight for count in source.figures if self.tree.target.is_nominal)
+        counts = source.figures if self.tree.target.is_nominal else ()
+        return tuple(count / weight for count in counts)
 
     @property
     def mean(self) -> float:

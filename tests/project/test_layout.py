@@ -38,11 +38,12 @@ def test_each_layer_imports_only_from_those_below_it(layer):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """A folder that holds the unpacked wheel and attrs, and nothing else."""
+    """A folder that holds the unpacked wheel and attrs. Its compiler failed, so it runs plain."""
     folder = tmp_path_factory.mktemp("wheel")
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
         cwd=TOP,
+        env=os.environ | {"CC": "false"},
         check=True,
     )
     with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
@@ -85,6 +86,7 @@ def test_the_wheel_works_with_attrs_alone(installed, folder):
     ):
         ran = leafrule(command)
         assert ran.returncode == 0, ran.stderr
+    assert "plain engine" in leafrule("--version").stdout
     assert Path("restaurant.csv").read_text() == (TOP / "example_data.txt").read_text()
     assert 'pip install ".[plot]"' in leafrule("show m.json --format svg").stderr
 

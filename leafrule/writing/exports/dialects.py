@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from enum import Enum, auto
 from fractions import Fraction
+from functools import lru_cache
 from typing import ClassVar
 
 from attrs import frozen
@@ -20,6 +21,13 @@ CELLS = "cells"  # The layer that has each tested column as the model reads it.
 _BLANKS = " \t\n\r\N{IDEOGRAPHIC SPACE}"
 _NUMBER = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$"
 _MOST_COMPARED = 2_000  # Characters in which to compare every operand with every other.
+
+
+@lru_cache(maxsize=4096)
+def _exact_literal(number: float) -> str:
+    short = as_text(number)
+    is_clear = abs(Fraction(short) - Fraction(number)) < Fraction(math.ulp(number)) * 0.498
+    return short if len(short) <= 15 and (is_clear or not number) else f"{number:.18e}"
 
 
 class Type(Enum):
@@ -83,9 +91,7 @@ class Dialect:
         """
         if math.isinf(number):
             return "-" * (number < 0) + self.infinity
-        short = as_text(number)
-        is_clear = abs(Fraction(short) - Fraction(number)) < Fraction(math.ulp(number)) * 0.498
-        return short if len(short) <= 15 and (is_clear or not number) else f"{number:.18e}"
+        return _exact_literal(number)
 
     # ---- Functions
 
