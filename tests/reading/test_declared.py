@@ -202,6 +202,12 @@ def test_a_row_of_names_in_a_data_file_is_no_example(read, write):
         read("Size,grade\n1,poor\nbig,poor\n", "t.data")
 
 
+@pytest.mark.parametrize("roles", ["\tclass", "\n\tclass", "  \n\n\tclass", ""])
+def test_a_blank_line_in_oranges_header_adds_no_row(read, roles):
+    examples = read(f"x\ty\nc\td\n{roles}\n1.5\ta\n2.5\tb\n", "t.tab")
+    assert (len(examples), examples.target.values) == (2, ("a", "b"))
+
+
 def test_orange_gives_types_and_roles_below_the_names(read):
     lines = ["y,code,x,w,name,size,z", "d,d,continuous,c,string,S L,c", "class,,,weight,meta,,i"]
     lines += ["a,1,1.5,2,Ann,L,1", "b,2,~,1,Bo,S,2"]

@@ -10,7 +10,7 @@ from typing import Any
 
 from example_class import LeafruleError
 from leafrule.reading.formats.header import Header, find_header, span, usual_width
-from leafrule.reading.formats.orange import apply_orange_header, has_orange_header
+from leafrule.reading.formats.orange import apply_orange_header, has_orange_header, header_length
 from leafrule.reading.options import ReadOptions
 from leafrule.reading.raw import RawColumn, RawTable, Record, collect
 from leafrule.reading.source import Source
@@ -34,7 +34,7 @@ def read_delimited(source: Source, options: ReadOptions, expected: Collection[st
     if len(head) < source.skip + 2:  # Let a fault in the first rows be the one that is reported.
         head = list(islice(_records(source, source.lines(), separator), len(lines)))
     if is_orange := has_orange_header(head, source.suffix):
-        first, names, notes = Header(3, [cell.strip() for cell in head[0][1]], [])
+        first, names, notes = Header(header_length(head), [cell.strip() for cell in head[0][1]], [])
     else:
         first, names, notes = find_header(source, head, options.header)
     has_header = options.header is not False

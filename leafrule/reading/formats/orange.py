@@ -27,8 +27,18 @@ def has_orange_header(head: Sequence[Record], suffix: str) -> bool:
     )
 
 
+def header_length(head: Sequence[Record]) -> int:
+    """A blank third line says that no column has a role, unless the roles come after it."""
+    for place, (_, cells) in enumerate(head[2:], 2):
+        if filled := [cell.strip() for cell in cells if cell.strip()]:
+            are_roles = "class" in filled and all(re.fullmatch(_ROLE, cell) for cell in filled)
+            return place + 1 if are_roles else 3
+    return 3
+
+
 def apply_orange_header(table: RawTable, head: Sequence[Record]) -> None:
-    types, roles = ([*cells, *[""] * len(table.columns)] for _, cells in head[1:3])
+    rows = head[1], head[header_length(head) - 1]
+    types, roles = ([*cells, *[""] * len(table.columns)] for _, cells in rows)
     declarations, columns = [], []
     for place, raw in enumerate(table.columns):
         initials = {role[0] for role in roles[place].split() if "=" not in role}
