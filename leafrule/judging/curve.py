@@ -5,6 +5,7 @@ each row is predicted once a round. Variance is half the mean squared distance b
 predictions, and bias is the rest of their squared error, so it includes the table's own noise.
 """
 
+import math
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -118,7 +119,7 @@ def _missing_share(examples: ExampleSet) -> float:
         for attribute, column in zip(examples.attributes, examples.columns, strict=True)
         for cell in view(column)[::step]
     ]
-    return sum(cells) / max(1, len(cells))
+    return math.fsum(cells) / max(1, len(cells))
 
 
 def _points(
@@ -223,11 +224,16 @@ class _Judge:
         if not answers.labels:
             return self._distance(self._truth[0], answers.figures)
         is_wrong = map(ne, answers.labels, view(self.training.examples.labels))
-        return sum(compress(self._losses, is_wrong))
+        return math.fsum(compress(self._losses, is_wrong))
 
     def parts(self, rounds: Sequence[_Answers]) -> tuple[float, float, float, float]:
         """The error, the squared error, and its bias and variance."""
-        squared = sum(self._distance(self._truth[0], x.figures) for x in rounds) / len(rounds)
+        squared = math.fsum(self._distance(self._truth[0], x.figures) for x in rounds) / len(rounds)
         apart = [self._distance(a.figures, b.figures) for a, b in combinations(rounds, 2)]
-        variance = min(squared, sum(apart) / len(apart) / 2)
-        return sum(map(self.error, rounds)) / len(rounds), squared, squared - variance, variance
+        variance = min(squared, math.fsum(apart) / len(apart) / 2)
+        return (
+            math.fsum(map(self.error, rounds)) / len(rounds),
+            squared,
+            squared - variance,
+            variance,
+        )

@@ -27,8 +27,9 @@ def array_column(name: str, vector: Any) -> RawColumn:
         return Numbers(name, vector.astype(np.float64), as_typed=partial(typed, name, vector))
     if kind == "M":
         rough = vector.astype("M8[D]").astype(np.int64) * 86_400_000.0  # Too far out for the below.
-        exact = (vector.astype("M8[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
         is_far = (abs(rough) > LATEST) & ~np.isnat(vector)
+        near = np.where(is_far, np.zeros((), vector.dtype), vector).astype("M8[us]")
+        exact = (near - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
         return Numbers(name, np.where(is_far, rough, exact).clip(EARLIEST, LATEST), Kind.DATE)
     if kind == "m":
         return Numbers(name, vector.astype("m8[us]") / np.timedelta64(1, "s"))
