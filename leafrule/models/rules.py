@@ -4,9 +4,8 @@ from attrs import field, frozen
 
 import decision_tree_class
 from decision_tree_class import EPSILON
-from leafrule.wording import amount, percent
+from leafrule.wording import amount, percent, three_digits
 from leafrule_engine.conditions import Condition
-from leafrule_engine.tree.nodes import rounded
 
 
 @frozen
@@ -55,4 +54,4 @@ class MeanRule(Rule):
 
     def record(self, rows: str) -> str:
         rows = rows if amount(self.rows) != "1" else rows.removesuffix("s")
-        return f"spread {rounded(float(f'{self.spread:.3g}'), 0)}, {amount(self.rows)} {rows}"
+        return f"spread {three_digits(self.spread)}, {amount(self.rows)} {rows}"
