@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterator
 from itertools import compress
-from math import isclose, sqrt
+from math import sqrt
 from typing import Any, cast
 
 from attrs import frozen
@@ -49,11 +49,6 @@ def rate_interval(rate: float, size: float) -> tuple[float, float]:
     return wilson_interval(cast(int, min(rate, 1.0) * size), cast(int, size))
 
 
-def rules_overlap(model: Model, rules: list[Rule]) -> bool:
-    """Whether the rules do not share the rows out, each row to one of them."""
-    return not isclose(sum(rule.rows for rule in rules), model.rows, rel_tol=1e-4)
-
-
 def rule_records(model: Model, examples: ExampleSet, held_out: HeldOut) -> list[RuleRecord]:
     """`held_out` has this model's answers for some of the examples.
 
@@ -69,7 +64,7 @@ def _places_by_rule(
     model: Model, rules: list[Rule], examples: ExampleSet, rows: Ints
 ) -> Iterator[Ints]:
     columns = columns_for(model, examples, rows)
-    if rules_overlap(model, rules):
+    if model.rules_overlap:
         names = [attribute.name for attribute in model.attributes]
         cells = {
             names[x]: columns.require(x, model.attributes[x].is_nominal) for x in model.tested()

@@ -27,6 +27,7 @@ class Model(ABC):
     kind: ClassVar[str]  # Its name in `leafrule.models.KINDS`, and in a saved file.
     noun: ClassVar[str]
     how_to_read: ClassVar[str] = ""  # What a reader must know of how its rules go together.
+    rules_overlap: ClassVar[bool] = False  # Whether several rules can count for one row.
     has_tree: ClassVar[bool] = False  # Whether the formats that lay out a tree apply.
     own_formats: ClassVar[
         Mapping[str, str]

@@ -33,6 +33,7 @@ class Scorecard(Model):
 
     kind = noun = "scorecard"
     how_to_read = "Add the points of every line that applies to the start."
+    rules_overlap = True
     own_formats: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("rules", "csv", "html"), f"{__package__}.pages"),
         **dict.fromkeys(("svg", "png"), f"{__package__}.picture"),

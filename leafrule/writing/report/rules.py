@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import NamedTuple
 
-from leafrule.judging.rule_records import RuleRecord, rules_overlap
+from leafrule.judging.rule_records import RuleRecord
 from leafrule.judging.trials import ModelTrial, Trial
 from leafrule.models.base import Model
 from leafrule.models.rules import Rule
@@ -131,7 +131,7 @@ def _how_to_read(model: Model, rules: list[Rule]) -> str:
     """With whatever the model prints above its first rule, such as a scorecard's start."""
     lines = model.rule_lines(rules[:1]) if model.how_to_read else []
     heading = [f"{line}." for line in takewhile(lambda line: not line.startswith("1. "), lines)]
-    overlap = "Below, a row counts under every rule that fits it." * rules_overlap(model, rules)
+    overlap = "Below, a row counts under every rule that fits it." * model.rules_overlap
     text = " ".join(filter(None, [*heading, model.how_to_read, overlap]))
     return paragraph(text) if text else ""
 
